@@ -1,0 +1,134 @@
+//! The contents of `scene.json`. Readers of engine exports produce the same thing.
+
+use glam::Vec3;
+use parry3d::bounding_volume::Aabb;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::flow::Flow;
+
+/// The newest `format` of `scene.json` that this release reads, and the one it writes.
+pub const FORMAT: u32 = 1;
+
+/// Metres, in the engine's world coordinates.
+pub type Point = [f64; 3];
+
+/// Rounds to millimetres, so that files stay readable and their diffs small.
+pub fn point(vector: Vec3) -> Point {
+    // Adding zero turns -0 into 0.
+    vector
+        .to_array()
+        .map(|value| if value.is_finite() { (f64::from(value) * 1000.0).round() / 1000.0 + 0.0 } else { 0.0 })
+}
+
+pub fn vector(point: Point) -> Vec3 {
+    Vec3::from_array(point.map(|value| value as f32))
+}
+
+/// A scene's objects and the interactions that are expected to work.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Description {
+    pub format: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+    /// What the page's `Math.random` was seeded with, so that a random layout comes out the same again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
+    #[serde(default)]
+    pub objects: Vec<SceneObject>,
+    /// In an order in which they worked.
+    #[serde(default)]
+    pub flows: Vec<Flow>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teleport: Option<TeleportArea>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SceneObject {
+    /// Unique in the file. Namesakes are `gear`, `gear#2` and so on.
+    pub id: String,
+    /// What the scene calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The centre of its bounds when first seen at rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Point>,
+    /// The extent of those bounds along the world's axes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<Point>,
+    /// It may fill little of those bounds, so what lies within them need not be inside it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hollow: bool,
+    /// A fingerprint of its geometry, by which it is recognised after a renaming.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<String>,
+    /// Ids of the objects that move or respond as one with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<String>,
+    /// The part by which it is held, if not the largest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handle: Option<String>,
+    /// It is not there when the scene starts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub spawned: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub release: Option<Release>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rest: Option<Rest>,
+    /// For a receptacle: ids of the objects that it says it takes, or `*` for anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepts: Option<Vec<String>>,
+}
+
+impl SceneObject {
+    /// Its bounds when first seen at rest, where they are known.
+    pub fn bounds(&self) -> Option<Aabb> {
+        Some(Aabb::from_half_extents(vector(self.position?), vector(self.size?).abs() / 2.0))
+    }
+}
+
+/// How a held object lets go of the hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Release {
+    /// When the button is let go.
+    Hold,
+    /// On the next press.
+    Toggle,
+    Never,
+}
+
+/// What an object does when it is let go a little above the place it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rest {
+    /// It hangs where it was let go.
+    Stays,
+    /// It falls, and lands on what is under it.
+    Lands,
+    /// It falls through what is under it, and lands lower down.
+    Sinks,
+    /// It falls out of the world.
+    Falls,
+    /// It goes back to where it came from.
+    Returns,
+    /// It moves to a nearby place of the app's choosing, as on a grid.
+    Snaps,
+    Vanishes,
+}
+
+/// Where the player may land.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TeleportArea {
+    #[serde(default)]
+    pub surfaces: Vec<String>,
+    /// A landing beyond the surfaces is refused.
+    #[serde(default)]
+    pub bounded: bool,
+    /// Objects on the surfaces that refuse a landing inside them.
+    #[serde(default)]
+    pub solids: Vec<String>,
+}

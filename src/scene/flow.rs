@@ -1,0 +1,252 @@
+//! A flow: one interaction with one object, and how to perform it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::description::Point;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Select,
+    Poke,
+    Manipulate,
+    Fire,
+    Socket,
+    Custom,
+    Teleport,
+    Global,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Described,
+    Declared,
+    Observed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Activated,
+    Unresponsive,
+    Blocked,
+    Untried,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Flow {
+    /// `kind:object`, or `socket:item>receptacle`. A file may leave it out.
+    #[serde(default)]
+    pub id: String,
+    pub kind: Kind,
+    /// Absent for a global flow, and for a teleport in a scene whose objects cannot be seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    /// A socket's receptacle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// Flows that must have been done before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
+    /// A flow that the other hand must keep up while this one is done.
+    #[serde(default, rename = "while", skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<Recipe>,
+    /// What showed that it worked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+    /// It works once in a scene.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub once: bool,
+}
+
+impl Flow {
+    pub fn new(kind: Kind, object: Option<&str>, target: Option<&str>) -> Self {
+        Self {
+            id: Self::id_for(kind, object, target),
+            kind,
+            object: object.map(str::to_owned),
+            target: target.map(str::to_owned),
+            needs: Vec::new(),
+            conditions: Vec::new(),
+            recipe: None,
+            effects: Vec::new(),
+            once: false,
+        }
+    }
+
+    pub fn id_for(kind: Kind, object: Option<&str>, target: Option<&str>) -> String {
+        match (object, target) {
+            (Some(object), Some(target)) => format!("{kind}:{object}>{target}"),
+            (Some(object), None) => format!("{kind}:{object}"),
+            (None, _) => kind.to_string(),
+        }
+    }
+
+    /// Firing an object or fitting it starts with picking it up: this is the id of that flow.
+    pub fn grab_id(&self) -> Option<String> {
+        matches!(self.kind, Kind::Fire | Kind::Socket)
+            .then(|| Self::id_for(Kind::Manipulate, self.object.as_deref(), None))
+    }
+
+    pub fn moves_player(&self) -> bool {
+        self.kind == Kind::Teleport || self.effects.iter().any(|effect| effect.change == Change::Viewer)
+    }
+
+    /// Nothing else can be tried fairly after it.
+    pub fn ends_scene(&self) -> bool {
+        self.moves_player() || self.leaves_vr()
+    }
+
+    pub fn leaves_vr(&self) -> bool {
+        self.effects.iter().any(|effect| effect.change == Change::LeftVr)
+    }
+}
+
+/// A way of performing a flow that is known to work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Recipe {
+    #[serde(flatten)]
+    pub approach: Approach,
+    /// The button is held for a while, not tapped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub long: bool,
+    /// For a custom control: the way the hand moves to drive it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub motion: Option<Motion>,
+}
+
+impl From<Approach> for Recipe {
+    fn from(approach: Approach) -> Self {
+        Self { approach, long: false, motion: None }
+    }
+}
+
+/// Which hand comes how near, and what it presses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Approach {
+    pub input: Input,
+    pub hand: Hand,
+    pub reach: Reach,
+    /// Absent for a touch or a dwell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub button: Option<Button>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Input {
+    #[default]
+    Controllers,
+    Hands,
+    Gaze,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Hand {
+    Left,
+    #[default]
+    Right,
+}
+
+impl Hand {
+    pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reach {
+    /// From a distance, along the pointer.
+    #[default]
+    Ray,
+    /// With the hand on the object.
+    Near,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Button {
+    /// A hand's pinch counts as the trigger.
+    Trigger,
+    Squeeze,
+    /// A or X.
+    Primary,
+    /// B or Y.
+    Secondary,
+    StickPress,
+    StickForward,
+    StickSideways,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Motion {
+    /// Along this direction of the world.
+    Shift(Point),
+    /// About this axis of the world.
+    Turn(Point),
+}
+
+/// One thing that the app did in answer to input.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Effect {
+    /// An object's id, or a label for what has none, such as a light or a bullet.
+    pub object: String,
+    pub change: Change,
+    /// It was over again once the hand had left.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Transform,
+    Parent,
+    Material,
+    /// A texture, a text or the geometry itself.
+    Content,
+    Visibility,
+    Spawn,
+    Removal,
+    Sound,
+    Haptic,
+    /// The player's place or heading in the world.
+    Viewer,
+    LeftVr,
+}
+
+/// Prints an enum as the word that files use for it.
+pub fn write_word(value: &impl Serialize, formatter: &mut fmt::Formatter) -> fmt::Result {
+    formatter.pad(serde_json::to_value(value).ok().as_ref().and_then(|word| word.as_str()).unwrap_or_default())
+}
+
+#[macro_export]
+macro_rules! display_as_word {
+    ($($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                $crate::scene::flow::write_word(self, formatter)
+            }
+        }
+    )+};
+}
+
+display_as_word!(Kind, Origin, Status, Input, Hand, Reach, Button, Change);

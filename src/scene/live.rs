@@ -1,0 +1,267 @@
+//! The app's scene graph as the adapter reports it, with the frame in which each thing about it last changed.
+
+use glam::{Affine3A, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+
+use super::flow::Change;
+use super::frame::{Declaration, Frame, Handle, NodeState, Role, flags};
+use super::shapes::{Shapes, TriangleSource};
+
+/// Nodes past this many are not followed, which also bounds what a hostile page can make us allocate.
+pub const MOST_NODES: usize = 500_000;
+/// Smaller movements are the jitter of a physics engine.
+const STIR_METRES: f32 = 0.001;
+/// A step longer than this in one frame is no flight: the object was put somewhere else.
+const JUMP_METRES: f32 = 0.5;
+/// Deeper chains of parents are taken for cycles.
+const DEEPEST: usize = 256;
+
+/// The kinds of change that belong to a node.
+pub const NODE_CHANGES: [Change; 7] = [
+    Change::Transform,
+    Change::Parent,
+    Change::Material,
+    Change::Content,
+    Change::Visibility,
+    Change::Spawn,
+    Change::Removal,
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub name: String,
+    pub kind: String,
+    pub declares: Vec<Declaration>,
+    pub state: NodeState,
+    pub pose: Affine3A,
+    /// The centre and radius of a sphere around its geometry, in the world.
+    pub centre: Vec3,
+    pub radius: f32,
+    /// The frame in which it was first present.
+    pub born: u32,
+    /// The frame of the last change of each kind in [`NODE_CHANGES`], or 0.
+    pub changed: [u32; NODE_CHANGES.len()],
+    /// How far its farthest-moving point has gone in all.
+    pub travelled: f32,
+    /// When and where its last jump ended.
+    pub jump: Option<(u32, Vec3)>,
+    /// It shows the player, not the world.
+    pub avatar: bool,
+    stirred_at: Affine3A,
+}
+
+impl Node {
+    pub fn has(&self, flag: u32) -> bool {
+        self.state.flags & flag != 0
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.has(flags::PRESENT) && self.has(flags::VISIBLE)
+    }
+
+    /// A change to it can be seen: a group only holds others, unless it stands for a text.
+    pub fn is_drawn(&self) -> bool {
+        self.state.geometry != 0 || self.state.content != 0 || self.kind == "light" || self.kind == "scene"
+    }
+
+    /// A hand or a ray can meet it. Apps often aim at an invisible stand-in.
+    pub fn is_tangible(&self) -> bool {
+        self.state.geometry != 0
+            && self.has(flags::PRESENT)
+            && !self.has(flags::INTANGIBLE)
+            && !self.avatar
+            && (self.has(flags::VISIBLE) || self.has(flags::AIMED_AT))
+            && self.radius > 0.002
+            && self.pose.is_finite()
+    }
+
+    pub fn changed_since(&self, change: Change, frame: u32) -> bool {
+        self.changed.get(change as usize).is_some_and(|&at| at > frame)
+    }
+}
+
+pub struct Scene {
+    nodes: Vec<Node>,
+    pub shapes: Shapes,
+    /// Frames applied so far.
+    pub frame: u32,
+    /// What could be seen to change in the last frame.
+    pub fresh: Vec<(Handle, Change)>,
+    nothing: Node,
+}
+
+impl Scene {
+    pub fn new(triangles: TriangleSource) -> Self {
+        Self {
+            nodes: Vec::new(),
+            shapes: Shapes::new(triangles),
+            frame: 0,
+            fresh: Vec::new(),
+            nothing: Node::default(),
+        }
+    }
+
+    /// An unknown handle gives a node that is not in the scene.
+    pub fn node(&self, handle: Handle) -> &Node {
+        self.nodes.get(handle as usize).unwrap_or(&self.nothing)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (Handle, &Node)> {
+        (0..).zip(&self.nodes)
+    }
+
+    pub fn tangible(&self) -> impl Iterator<Item = (Handle, &Node)> {
+        self.nodes().filter(|(_, node)| node.is_tangible())
+    }
+
+    /// The node itself, then its ancestors, without the scene's root.
+    pub fn lineage(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
+        std::iter::successors(Some(handle), |&handle| Some(self.node(handle).state.parent))
+            .take_while(|&handle| handle != 0)
+            .take(DEEPEST)
+    }
+
+    pub fn is_under(&self, handle: Handle, root: Handle) -> bool {
+        self.lineage(handle).any(|ancestor| ancestor == root)
+    }
+
+    /// The declarations that apply to a node, nearest first.
+    pub fn declarations(&self, handle: Handle) -> impl Iterator<Item = &Declaration> {
+        self.lineage(handle).flat_map(|ancestor| &self.node(ancestor).declares)
+    }
+
+    pub fn declares(&self, handle: Handle, role: Role) -> bool {
+        self.declarations(handle).any(|declaration| declaration.role == role)
+    }
+
+    /// The box around some meshes, along the world's axes.
+    pub fn bounds(&self, meshes: &[Handle]) -> Aabb {
+        let boxes = meshes.iter().map(|&mesh| self.node(mesh)).filter(|node| node.pose.is_finite()).map(|node| {
+            let local = self.shapes.bounds(node.state.geometry);
+            Aabb::from_half_extents(node.centre, node.pose.matrix3.abs() * local.half_extents())
+        });
+        boxes.reduce(|all, one| all.merged(&one)).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO))
+    }
+
+    /// Marks some nodes, and all under them, as showing the player.
+    pub fn mark_avatar(&mut self, roots: &[Handle]) {
+        if roots.is_empty() {
+            return;
+        }
+        let roots: std::collections::HashSet<_> = roots.iter().collect();
+        let under: Vec<_> =
+            self.nodes().map(|(handle, _)| self.lineage(handle).any(|ancestor| roots.contains(&ancestor))).collect();
+        self.nodes.iter_mut().zip(under).for_each(|(node, under)| node.avatar |= under);
+    }
+
+    pub fn apply(&mut self, frame: &mut Frame) {
+        self.frame += 1;
+        self.fresh.clear();
+        for geometry in frame.introductions.geometries.drain(..) {
+            self.shapes.introduce(&geometry);
+        }
+        for info in frame.introductions.nodes.drain(..) {
+            if let Some(node) = self.slot(info.handle) {
+                (node.name, node.kind, node.declares) = (info.name, info.kind, info.declares);
+            }
+        }
+        for &(handle, state) in &frame.states {
+            self.apply_state(handle, state);
+        }
+        for &(handle, pose) in &frame.poses {
+            self.apply_pose(handle, pose);
+        }
+    }
+
+    fn slot(&mut self, handle: Handle) -> Option<&mut Node> {
+        let index = handle as usize;
+        if (self.nodes.len()..MOST_NODES).contains(&index) {
+            self.nodes.resize_with(index + 1, Node::default);
+        }
+        self.nodes.get_mut(index)
+    }
+
+    fn apply_state(&mut self, handle: Handle, state: NodeState) {
+        let (now, parent_is_avatar, local) =
+            (self.frame, self.node(state.parent).avatar, self.shapes.bounds(state.geometry));
+        let Some(node) = self.slot(handle) else { return };
+        let (was, was_present, was_shown) = (node.state, node.has(flags::PRESENT), node.is_shown());
+        // A row for a node that has left says nothing else about it.
+        node.state = if state.flags & flags::PRESENT == 0 {
+            NodeState { flags: was.flags & !flags::PRESENT, ..was }
+        } else {
+            state
+        };
+        let stayed = was_present && node.has(flags::PRESENT);
+        if node.born == 0 {
+            node.born = now;
+            node.avatar = parent_is_avatar;
+        } else if stayed && was.parent != state.parent && !parent_is_avatar {
+            // Something made in the hand has been put down.
+            node.avatar = false;
+        }
+        node.avatar |= node.has(flags::AVATAR);
+        if was.geometry != node.state.geometry {
+            place(node, &local);
+        }
+        let steady = was_shown && node.is_shown();
+        let changes = [
+            (Change::Spawn, !was_present && node.is_shown()),
+            (Change::Removal, was_shown && !node.has(flags::PRESENT)),
+            (Change::Visibility, stayed && was_shown != node.is_shown()),
+            (Change::Parent, steady && was.parent != state.parent),
+            (Change::Material, steady && was.material != state.material),
+            (Change::Content, steady && (was.content, was.geometry) != (state.content, state.geometry)),
+        ];
+        for (change, _) in changes.into_iter().filter(|&(_, happened)| happened) {
+            self.note(handle, change);
+        }
+    }
+
+    fn apply_pose(&mut self, handle: Handle, pose: Affine3A) {
+        let (now, local) = (self.frame, self.shapes.bounds(self.node(handle).state.geometry));
+        let Some(node) = self.slot(handle) else { return };
+        let from = node.centre;
+        node.pose = pose;
+        place(node, &local);
+        if node.born == now || node.changed[Change::Spawn as usize] == now {
+            node.stirred_at = pose;
+            return;
+        }
+        let stir = farthest_shift(&node.stirred_at, &pose, &local);
+        if stir < STIR_METRES {
+            return;
+        }
+        node.stirred_at = pose;
+        if stir.is_finite() {
+            node.travelled += stir;
+        }
+        if from.distance(node.centre) > JUMP_METRES {
+            node.jump = Some((now, node.centre));
+        }
+        self.note(handle, Change::Transform);
+    }
+
+    fn note(&mut self, handle: Handle, change: Change) {
+        let node = &mut self.nodes[handle as usize];
+        node.changed[change as usize] = self.frame;
+        let unseen = change == Change::Transform && !(node.is_shown() && node.state.geometry != 0);
+        if node.is_drawn() && !node.avatar && !unseen {
+            self.fresh.push((handle, change));
+        }
+    }
+}
+
+fn place(node: &mut Node, local: &Aabb) {
+    node.centre = node.pose.transform_point3(local.center());
+    let (half, axes) = (local.half_extents(), node.pose.matrix3);
+    node.radius =
+        Vec3::new(axes.x_axis.length() * half.x, axes.y_axis.length() * half.y, axes.z_axis.length() * half.z).length();
+}
+
+/// A bound on how far any point of a box is moved by going from one pose to another.
+pub fn farthest_shift(from: &Affine3A, to: &Affine3A, local: &Aabb) -> f32 {
+    let centre = local.center();
+    let turn = (to.matrix3 - from.matrix3).abs() * local.half_extents();
+    from.transform_point3(centre).distance(to.transform_point3(centre)) + turn.length()
+}

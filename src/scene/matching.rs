@@ -1,0 +1,83 @@
+//! Recognises known objects in a freshly loaded, perhaps edited, scene.
+
+use std::collections::HashMap;
+
+use super::description::{SceneObject, vector};
+
+/// An object counts as being in the same place within this distance.
+const SAME_PLACE_METRES: f32 = 0.1;
+
+/// What must agree for two objects to be the same, strictest first.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    Identical,
+    /// Name and shape.
+    Moved,
+    /// Shape and place.
+    Renamed,
+    /// The name alone.
+    Remodelled,
+    /// The place alone, for a description that knows no shape.
+    Placed,
+}
+
+impl Likeness {
+    fn key(self, object: &SceneObject) -> Option<String> {
+        let (name, shape) = (object.name.as_deref(), object.shape.as_deref());
+        match self {
+            Self::Identical => {
+                Some(format!("{name:?} {} {:?}", shape?, object.position?.map(|value| (value * 50.0).round() as i64)))
+            }
+            Self::Moved => Some(format!("{name:?} {}", shape?)),
+            Self::Renamed => shape.map(str::to_owned),
+            // A hand-written object may have nothing but an id.
+            Self::Remodelled => name.or(shape.is_none().then_some(&object.id)).map(str::to_owned),
+            Self::Placed => Some(String::new()),
+        }
+    }
+
+    fn admits(self, known: &SceneObject, seen: &SceneObject, metres: f32) -> bool {
+        match self {
+            // A nameless lookalike that has always been there is not the one that should have appeared.
+            Self::Identical | Self::Moved => {
+                known.name.is_some() || !known.spawned || seen.spawned || metres < SAME_PLACE_METRES
+            }
+            Self::Renamed => metres < SAME_PLACE_METRES,
+            Self::Remodelled => known.shape.is_none() || known.spawned == seen.spawned,
+            Self::Placed => known.shape.is_none() && known.name.is_none() && metres < SAME_PLACE_METRES,
+        }
+    }
+}
+
+/// For each object seen, the index of the known object that it is, if any. No known object is used twice.
+pub fn recognise(known: &[&SceneObject], seen: &[SceneObject]) -> Vec<Option<usize>> {
+    let mut matches = vec![None; seen.len()];
+    let mut taken = vec![false; known.len()];
+    for likeness in [Likeness::Identical, Likeness::Moved, Likeness::Renamed, Likeness::Remodelled, Likeness::Placed] {
+        let mut buckets = HashMap::<String, Vec<usize>>::new();
+        for (index, object) in known.iter().enumerate().filter(|&(index, _)| !taken[index]) {
+            if let Some(key) = likeness.key(object).filter(|_| likeness != Likeness::Placed || object.shape.is_none()) {
+                buckets.entry(key).or_default().push(index);
+            }
+        }
+        let mut pairs = Vec::new();
+        for (index, object) in seen.iter().enumerate().filter(|&(index, _)| matches[index].is_none()) {
+            for &candidate in likeness.key(object).and_then(|key| buckets.get(&key)).into_iter().flatten() {
+                let metres = known[candidate]
+                    .position
+                    .zip(object.position)
+                    .map_or(f32::MAX, |(a, b)| vector(a).distance(vector(b)));
+                if likeness.admits(known[candidate], object, metres) {
+                    pairs.push((metres, index, candidate));
+                }
+            }
+        }
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, index, candidate) in pairs {
+            if matches[index].is_none() && !taken[candidate] {
+                (matches[index], taken[candidate]) = (Some(candidate), true);
+            }
+        }
+    }
+    matches
+}
