@@ -1,0 +1,100 @@
+//! What a second button does to an item in the hand.
+
+use glam::Vec3;
+
+use super::carry::Held;
+use super::hold::tugs;
+use super::tester::Tester;
+use super::watch::{Sign, Watch, effects, is_answer, overlaps};
+use crate::journal::entry::Verdict;
+use crate::scene::flow::{Approach, Button, Change, Flow, Input, Kind};
+
+const BUTTONS: [Button; 3] = [Button::Trigger, Button::Squeeze, Button::Primary];
+
+/// The buttons that are free while an item is held by this approach.
+pub fn second_buttons(grab: Approach) -> impl Iterator<Item = Approach> {
+    let free =
+        BUTTONS.into_iter().filter(move |&button| grab.input == Input::Controllers && Some(button) != grab.button);
+    free.map(move |button| Approach { button: Some(button), ..grab })
+}
+
+/// Lifts an item clear of what it lay on.
+pub async fn brandish(tester: &mut Tester, held: &Held) {
+    tester.player.shift(held.stance.approach.hand, Vec3::Y * 0.15, 6).await;
+    tester.settle(6, 60).await;
+}
+
+/// Presses a second button once. Gives nothing if that only made the hand let go.
+pub async fn shoot(tester: &mut Tester, held: &Held, approach: Approach, patience: u32) -> Option<Vec<Sign>> {
+    let watch = Watch::start(tester, approach);
+    tester.tap(approach, 12).await;
+    if is_answer(&watch.signs(tester, &held.body.meshes)) {
+        tester.settle(12, 90).await;
+    } else {
+        tester.await_answer(patience).await;
+    }
+    let mut signs = watch.signs(tester, &held.body.meshes);
+    tester.displaced |= signs.iter().any(|sign| sign.effect.change == Change::Viewer);
+    // A part that moves alone is a trigger or a slide; the whole item moving is the grip shifting.
+    let shifted = held
+        .body
+        .meshes
+        .iter()
+        .all(|&mesh| signs.iter().any(|sign| sign.node == Some(mesh) && sign.effect.change == Change::Transform));
+    let own_pose = |sign: &Sign| {
+        sign.effect.object == held.body.id
+            && (sign.effect.change == Change::Parent || shifted && sign.effect.change == Change::Transform)
+    };
+    signs.retain(|sign| !own_pose(sign) && sign.effect.change != Change::Viewer);
+    let used_up = tester.player.body(&held.body.id).is_none();
+    (used_up || tugs(tester, &held.body, &held.stance).await).then_some(signs)
+}
+
+pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
+    let Some(grab) = tester.grab_approach(item) else { return Verdict::NotJudged };
+    let mut in_hand = None;
+    let mut verdict = Verdict::Nothing;
+    for approach in second_buttons(grab) {
+        if in_hand.is_none() {
+            in_hand = tester.take(item).await;
+            let Some(held) = &in_hand else { return Verdict::NotJudged };
+            brandish(tester, held).await;
+        }
+        let Some(held) = &in_hand else { break };
+        let mishaps = tester.player.mishaps;
+        let Some(first) =
+            shoot(tester, held, approach, if approach.button == Some(Button::Trigger) { 60 } else { 20 }).await
+        else {
+            tester.player.release_all(grab.hand);
+            in_hand = None;
+            continue;
+        };
+        let known = effects(&first);
+        let others = tester.bystanders(&held.body, approach);
+        let mut clicks =
+            others.iter().chain([&held.body]).filter_map(|body| tester.knowledge.flow_on(Kind::Select, &body.id));
+        if !is_answer(&first)
+            || clicks.any(|click| overlaps(&first, &click.flow.effects))
+            || tester.player.mishaps > mishaps
+        {
+            continue;
+        }
+        tester.aftermath(false).await;
+        let again = tester.player.body(item).is_some()
+            && shoot(tester, held, approach, 90).await.is_some_and(|again| overlaps(&again, &known));
+        let flow = Flow {
+            recipe: Some(approach.into()),
+            effects: known,
+            once: !again,
+            ..Flow::new(Kind::Fire, Some(item), None)
+        };
+        tester.activate(flow, again);
+        verdict = Verdict::Worked;
+        break;
+    }
+    match in_hand {
+        Some(held) => tester.put_down(&held).await,
+        None => _ = tester.tidy(item).await,
+    }
+    verdict
+}

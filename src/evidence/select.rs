@@ -1,0 +1,274 @@
+//! Presses, touches and dwells, and giving their effects to the right object.
+
+use glam::Vec3;
+
+use super::stance::Stance;
+use super::tester::Tester;
+use super::watch::{Sign, Watch, effects, has_lasting, is_answer, overlaps, same_effect};
+use crate::journal::knowledge::KnownFlow;
+use crate::scene::catalog::Body;
+use crate::scene::flow::{Change, Effect, Flow, Input, Kind, Reach, Recipe};
+use crate::scene::frame::Handle;
+use crate::scene::naming::family;
+use parry3d::bounding_volume::BoundingVolume;
+
+/// Under 300 ms, or pmndrs/xr counts no click.
+pub const TAP_FRAMES: u32 = 6;
+pub const HOLD_FRAMES: u32 = 45;
+/// Gaze cursors fuse after 1.5 s unless the app says otherwise.
+const DWELL_FRAMES: u32 = 170;
+
+/// A group of more meshes than this is a collection, not a thing.
+const MOST_PARTS: usize = 8;
+
+/// One clean press or touch, and what came of it.
+pub struct Press {
+    pub stance: Stance,
+    pub watch: Watch,
+    pub signs: Vec<Sign>,
+    /// Objects that the input may have reached instead.
+    pub bystanders: Vec<Body>,
+}
+
+/// `patience` is how many frames to wait for an answer; `dwell`, how long to hover first as a control.
+pub async fn press(
+    tester: &mut Tester,
+    body: &Body,
+    recipe: Recipe,
+    used: &[Vec3],
+    dwell: u32,
+    patience: u32,
+) -> Press {
+    let approach = recipe.approach;
+    let stance = tester.come_to(body, approach, used).await;
+
+    // A touch is watched from the poised pose back to the same, so that a hover cancels out.
+    let early = approach.button.is_none().then(|| Watch::start(tester, approach));
+    tester.engage(body, &stance).await;
+    let hovering = Watch::start(tester, approach);
+    tester.player.wait(dwell).await;
+    let unprovoked = effects(&hovering.all_signs(tester));
+    let watch = early.unwrap_or_else(|| Watch::start(tester, approach));
+    let bystanders = tester.bystanders(body, approach);
+    if approach.button.is_some() {
+        tester.tap(approach, if recipe.long { HOLD_FRAMES } else { TAP_FRAMES }).await;
+    } else {
+        tester.player.wait(if approach.input == Input::Gaze { DWELL_FRAMES } else { 8 }).await;
+        tester.disengage(&stance).await;
+    }
+    if is_answer(&watch.signs(tester, &body.meshes)) {
+        tester.settle(12, 120).await;
+    }
+    // A button's own flash is often over long before its real effect begins.
+    if !has_lasting(&watch.signs(tester, &body.meshes)) {
+        tester.await_answer(patience).await;
+    }
+    let mut signs = counted(tester, &watch, body, recipe);
+    signs.retain(|sign| !unprovoked.iter().any(|effect| same_effect(effect, &sign.effect)));
+    Press { stance, watch, signs, bystanders }
+}
+
+/// The signs that count for this kind of input. With no button, what reverts is a hover, and being pushed is physics.
+fn counted(tester: &Tester, watch: &Watch, body: &Body, recipe: Recipe) -> Vec<Sign> {
+    let signs = watch.signs(tester, &body.meshes);
+    let pushed = |sign: &Sign| {
+        sign.effect.change == Change::Transform && sign.effect.object == body.id && recipe.approach.reach == Reach::Near
+    };
+    let stays = |sign: &Sign| {
+        sign.effect.change == Change::Sound && recipe.approach.reach == Reach::Near
+            || !sign.effect.passing && !pushed(sign)
+    };
+    if recipe.approach.button.is_some() || signs.iter().any(stays) { signs } else { Vec::new() }
+}
+
+/// Whether a press did what the flow is known to do. An edited app may do something else, but if the flow once left
+/// a lasting change, a mere flash is not enough.
+pub fn satisfies(tester: &Tester, press: &Press, known: &[Effect]) -> bool {
+    let lasting: Vec<_> = known.iter().filter(|effect| !effect.passing).cloned().collect();
+    if overlaps(
+        &press.signs,
+        &lasting.iter().filter(|effect| effect.change == Change::Spawn).cloned().collect::<Vec<_>>(),
+    ) {
+        return true;
+    }
+    let moved_only = press.signs.iter().all(|sign| matches!(sign.effect.change, Change::Viewer | Change::Haptic));
+    if moved_only && !overlaps(&press.signs, known) {
+        return overlaps(&press.watch.stopped(tester), &lasting);
+    }
+    if lasting.is_empty() {
+        is_answer(&press.signs)
+    } else {
+        has_lasting(&press.signs) || overlaps(&press.watch.stopped(tester), &lasting)
+    }
+}
+
+fn changed(signs: &[Sign], body: &Body) -> bool {
+    signs.iter().any(|sign| sign.effect.object == body.id)
+}
+
+/// Turns a first answer into a flow, if it comes again from another direction. `trusted` is false for an answer that
+/// came while the hand was moving about. Says whether the body itself was credited.
+pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first: Press, trusted: bool) -> bool {
+    let kind = if recipe.approach.button.is_none() && recipe.approach.reach == Reach::Near {
+        Kind::Poke
+    } else {
+        Kind::Select
+    };
+    if is_known_to_answer(tester, body) {
+        tester.aftermath(false).await;
+        return false;
+    }
+    let began = first
+        .signs
+        .iter()
+        .filter_map(|sign| {
+            tester.player.scene.node(sign.node?).changed.iter().copied().filter(|&at| at > first.watch.frame).min()
+        })
+        .min();
+    tester.aftermath(true).await;
+    // Only now is it clear what lasts.
+    let seen = effects(&first.signs);
+    let settled = first.watch.signs(tester, &body.meshes);
+    first.signs = settled
+        .into_iter()
+        .filter(|sign| !sign.effect.passing || overlaps(std::slice::from_ref(sign), &seen))
+        .collect();
+    let known = effects(&first.signs);
+    if !changed(&first.signs, body) && first.bystanders.iter().any(|other| explains(tester, other, recipe, &known)) {
+        return false;
+    }
+    // If the object stayed as it was and something in the input's way did not, that may be the one that was pressed.
+    let other = first.bystanders.iter().find(|other| {
+        !changed(&first.signs, body) && changed(&first.signs, other) && !tester.player.is_ground(&other.meshes)
+    });
+    // Hovering for as long as the answer took shows up an answer that hovering alone brings.
+    let dwell = began.map_or(0, |at| at - first.watch.frame).min(150);
+    let dwell = if recipe.approach.button.is_some() { dwell + 20 } else { 0 };
+    for suspect in other.into_iter().chain([body]) {
+        if let Some((recipe, once)) = repeat(tester, suspect, recipe, &first, &known, dwell).await {
+            // A neighbour that moves may be a control, which only a probe of its own can tell.
+            let may_be_held = suspect.id != body.id
+                && !once
+                && known
+                    .iter()
+                    .any(|effect| effect.object == suspect.id && effect.change == Change::Transform && !effect.passing);
+            return !may_be_held && adopt(tester, suspect, kind, recipe, known, once, true) && suspect.id == body.id;
+        }
+    }
+    let suspect = other.unwrap_or(body);
+    tester.player.park(recipe.approach.hand).await;
+    tester.settle(6, 60).await;
+    let remains =
+        first.watch.signs(tester, &body.meshes).into_iter().filter(|sign| !sign.effect.passing).collect::<Vec<_>>();
+    if !overlaps(&remains, &known.iter().filter(|effect| !effect.passing).cloned().collect::<Vec<_>>()) {
+        return false;
+    }
+    // A hover that ends can look like any other change to the object, but not like its removal.
+    let sure = trusted && known.iter().any(|effect| effect.change == Change::Removal && effect.object == suspect.id);
+    adopt(tester, suspect, kind, recipe, known, true, sure) && suspect.id == body.id
+}
+
+/// A known flow of the other object has these effects: a press, or a hold with this button, which may jerk it about.
+fn explains(tester: &Tester, other: &Body, recipe: Recipe, seen: &[Effect]) -> bool {
+    let could_be = |flow: &&Flow| match flow.kind {
+        Kind::Select | Kind::Poke => true,
+        Kind::Manipulate | Kind::Custom => flow.recipe.is_some_and(|own| own.approach.button == recipe.approach.button),
+        _ => false,
+    };
+    let mut known =
+        tester.knowledge.flows_of(&other.id).map(|known| &known.flow).filter(could_be).flat_map(|flow| &flow.effects);
+    known.any(|effect| seen.iter().any(|seen| same_effect(effect, seen)))
+}
+
+/// Presses again from another side. Gives the recipe that worked, and whether the flow's real effect comes only once.
+async fn repeat(
+    tester: &mut Tester,
+    body: &Body,
+    recipe: Recipe,
+    first: &Press,
+    known: &[Effect],
+    dwell: u32,
+) -> Option<(Recipe, bool)> {
+    let lasting: Vec<_> = known.iter().filter(|effect| !effect.passing).cloned().collect();
+    let recipes = [Recipe { long: false, ..recipe }, recipe];
+    for &recipe in &recipes[..1 + usize::from(recipe.long)] {
+        let body = tester.player.body(&body.id).filter(|_| !tester.player.is_cut_off())?;
+        let again = press(tester, &body, recipe, &[first.stance.aim.direction], dwell, 150).await;
+        if !overlaps(&again.signs, known) && !overlaps(&again.watch.stopped(tester), &lasting) {
+            continue;
+        }
+        let once = !satisfies(tester, &again, known);
+        tester.aftermath(false).await;
+        let now = first.watch.signs(tester, &body.meshes);
+        let reverted = |effect: &Effect| {
+            !effect.passing && now.iter().any(|sign| same_effect(&sign.effect, effect) && sign.effect.passing)
+        };
+        // The second press switched it off again; what it opens up can only be found with it on.
+        if known.iter().any(reverted) || overlaps(&again.watch.stopped(tester), &lasting) {
+            press(tester, &body, recipe, &[], 0, 150).await;
+            tester.aftermath(true).await;
+        }
+        return Some((recipe, once));
+    }
+    None
+}
+
+/// Records the flow, or makes the body a part of the object whose flow it really is. Says which.
+fn adopt(
+    tester: &mut Tester,
+    body: &Body,
+    kind: Kind,
+    recipe: Recipe,
+    effects: Vec<Effect>,
+    once: bool,
+    sure: bool,
+) -> bool {
+    if is_known_to_answer(tester, body) {
+        return false;
+    }
+    if let Some(whole) = whole_of(tester, body, &effects) {
+        tester.absorb(&whole, body);
+        return false;
+    }
+    tester.activate(Flow { recipe: Some(recipe), effects, once, ..Flow::new(kind, Some(&body.id), None) }, sure);
+    true
+}
+
+/// An object that touches this one and does the same, as a button does with its label. Keys in a row are alike in
+/// shape, and stay apart.
+fn whole_of(tester: &Tester, body: &Body, effects: &[Effect]) -> Option<String> {
+    let scene = &tester.player.scene;
+    let pressed = tester
+        .knowledge
+        .flows
+        .iter()
+        .map(|known| &known.flow)
+        .filter(|flow| matches!(flow.kind, Kind::Select | Kind::Poke));
+    let mut alike = pressed.filter(|flow| {
+        let shared =
+            effects.iter().filter(|effect| flow.effects.iter().any(|known| same_effect(known, effect))).count();
+        shared * 3 >= effects.len().max(flow.effects.len()) * 2
+    });
+    alike.find_map(|flow| {
+        let other = tester.player.body(flow.object.as_ref()?).filter(|other| other.id != body.id)?;
+        let (mine, theirs) = (scene.bounds(&body.meshes), scene.bounds(&other.meshes));
+        let shape = |body: &Body| tester.player.catalog.object(&body.id).and_then(|object| object.shape.clone());
+        let twins = shape(body) == shape(&other)
+            || family(&body.id) == family(&other.id) && mine.extents().abs_diff_eq(theirs.extents(), 0.01);
+        let is_small_group = |&group: &Handle| tester.player.catalog.meshes_under(scene, group).len() <= MOST_PARTS;
+        let related = scene
+            .lineage(body.lead())
+            .take(3)
+            .find(|&group| scene.is_under(other.lead(), group))
+            .is_some_and(|group| is_small_group(&group));
+        let nested = mine.loosened(0.03).contains_local_point(theirs.center())
+            || theirs.loosened(0.03).contains_local_point(mine.center());
+        (!twins && (nested || related && mine.loosened(0.015).intersects(&theirs))).then_some(other.id)
+    })
+}
+
+fn is_known_to_answer(tester: &Tester, body: &Body) -> bool {
+    [Kind::Select, Kind::Poke]
+        .iter()
+        .any(|&kind| tester.knowledge.flow_on(kind, &body.id).is_some_and(KnownFlow::works))
+}

@@ -1,0 +1,172 @@
+//! The lines of the journal. `at` is simulated seconds since the episode entered VR.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::step::Step;
+use super::symptom::Symptom;
+use crate::scene::description::{Point, SceneObject};
+use crate::scene::flow::Flow;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub enum Entry {
+    Entered {
+        page: PageFacts,
+    },
+    /// Objects seen for the first time, or now known better.
+    Seen {
+        objects: Vec<SceneObject>,
+    },
+    /// The app's toolkit says that this flow exists.
+    Declared {
+        flow: Flow,
+        by: String,
+    },
+    /// Sent before the attempt starts, so that a hang can be laid at its door.
+    Attempt {
+        at: f64,
+        step: Step,
+    },
+    Outcome {
+        at: f64,
+        verdict: Verdict,
+        path: Vec<PathPoint>,
+    },
+    /// The app's own state showed this flow. `sure` is false while a fresh scene has yet to bear it out.
+    Activated {
+        at: f64,
+        flow: Flow,
+        sure: bool,
+    },
+    /// In a fresh scene the flow worked after these others, and not before.
+    Needs {
+        flow: String,
+        needs: Vec<String>,
+    },
+    Symptom {
+        at: f64,
+        symptom: Symptom,
+    },
+    /// A landing was tried inside this solid or, with none, beyond the teleport surfaces.
+    Landing {
+        solid: Option<String>,
+        refused: bool,
+    },
+    /// How often each transition of an agent's net fired in one attempt.
+    Net {
+        agent: String,
+        transitions: Vec<TransitionCount>,
+    },
+    Picture {
+        picture: Picture,
+    },
+    /// Candidates that exploration left alone.
+    Untried {
+        untried: Untried,
+    },
+    /// Something the user should know that is no finding.
+    Notice {
+        text: String,
+    },
+    FailedRequest {
+        request: FailedRequest,
+    },
+    Ended {
+        at: f64,
+        ending: Ending,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PageFacts {
+    /// `three`, `aframe`, `babylon`, `r3f`, `playcanvas`, a user's adapter's name, or `none`.
+    pub engine: String,
+    pub version: Option<String>,
+    pub title: String,
+    /// `immersive-vr` or `immersive-ar`.
+    pub mode: String,
+    /// The session's enabled features.
+    pub features: Vec<String>,
+    /// The toolkit has a cursor that follows the head.
+    pub gaze_cursor: bool,
+}
+
+/// Passed, failed and not judged are kept apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Worked,
+    /// The input reached its target, and the app did not answer.
+    Nothing,
+    /// The object was not in the scene.
+    Absent,
+    /// The attempt could not be made, so it says nothing about the app.
+    NotJudged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// The job is done.
+    Finished,
+    /// The rest of the job needs a fresh scene.
+    Spoiled,
+    /// A probe moved the player, which would taint later ones.
+    Displaced,
+    /// The app stopped drawing or left VR.
+    Stalled,
+    OutOfBudget,
+    // The driver records the following, since the page no longer can.
+    /// No frame ended for too long. The core adds the `hang` symptom.
+    Hung,
+    /// The tab or the browser died. The core adds the `crash` symptom.
+    Crashed,
+    Navigated,
+    /// This load never got into VR, though an earlier one did.
+    NeverEntered,
+    Interrupted,
+}
+
+/// Where the player was, in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PathPoint {
+    pub at: f64,
+    pub head: Point,
+    pub left: Point,
+    pub right: Point,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TransitionCount {
+    pub name: String,
+    pub passed: u32,
+    pub failed: u32,
+}
+
+/// The view from the headset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Picture {
+    /// A `data:image/jpeg;base64,` URL.
+    pub data: String,
+    /// The object in question is at the picture's centre, within this share of the picture's height from it.
+    pub radius: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Untried {
+    /// Completes "left untried because …".
+    pub reason: String,
+    pub count: u32,
+    /// The first few: object ids, or `item>receptacle` pairs.
+    pub examples: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FailedRequest {
+    /// Without credentials or query.
+    pub url: String,
+    /// Such as `404` or `refused by --offline`.
+    pub reason: String,
+}

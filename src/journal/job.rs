@@ -1,0 +1,67 @@
+//! What an episode is for.
+
+use serde::{Deserialize, Serialize};
+
+use super::step::Step;
+use crate::scene::flow::Input;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "job", rename_all = "kebab-case")]
+pub enum Job {
+    /// Perform the described flows, then try whatever is untried.
+    Explore { input: Input },
+    /// Perform the observed flows in reverse order, to learn which need others.
+    Review,
+    /// Take these steps, each after the flows that it needs.
+    Script { purpose: Purpose, steps: Vec<Step> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    /// See whether this flow works with nothing but these steps before it.
+    Needs(String),
+    Agents,
+    Disturbances,
+    /// See whether the symptom with this key shows again.
+    Confirm(String),
+    /// The same steps without the disturbance, which must work for the disturbance to be blamed.
+    Control(String),
+    Random,
+    Replay,
+}
+
+impl Job {
+    pub fn purpose(&self) -> Option<&Purpose> {
+        match self {
+            Self::Script { purpose, .. } => Some(purpose),
+            _ => None,
+        }
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        match self {
+            Self::Script { steps, .. } => steps,
+            _ => &[],
+        }
+    }
+
+    /// Confirmations are free.
+    pub fn spends_budget(&self) -> bool {
+        matches!(self, Self::Explore { .. })
+            || matches!(self.purpose(), Some(Purpose::Agents | Purpose::Disturbances | Purpose::Random))
+    }
+
+    pub fn in_words(&self) -> &'static str {
+        match self.purpose() {
+            None if *self == Self::Review => "learning prerequisites",
+            None => "exploring",
+            Some(Purpose::Needs(_)) => "confirming prerequisites",
+            Some(Purpose::Agents) => "running agents",
+            Some(Purpose::Disturbances) => "disturbing the app",
+            Some(Purpose::Confirm(_) | Purpose::Control(_)) => "confirming a finding",
+            Some(Purpose::Random) => "acting at random",
+            Some(Purpose::Replay) => "replaying",
+        }
+    }
+}

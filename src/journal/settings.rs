@@ -1,0 +1,84 @@
+//! What the user asked for.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scene::description::Description;
+use crate::scene::flow::Input;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    /// The URL or path under test as reports may show it: no credentials and no query values.
+    pub app: String,
+    /// Without one, the scene file's seed is used, or else 1.
+    pub seed: Option<u32>,
+    /// Simulated seconds.
+    pub budget: Option<f64>,
+    pub strategy: Strategy,
+    /// Without one, controllers are used, and then whatever else the app asks for if they find nothing.
+    pub input: Option<Input>,
+    /// Without a list, every phase runs.
+    pub only: Option<Vec<Phase>>,
+    /// A CSS selector for the app's button that enters VR.
+    pub enter: Option<String>,
+    /// `--route` arguments, kept so that a replay can use them again.
+    pub routes: Vec<String>,
+    pub scene: Option<Description>,
+    /// The checked contents of an `--agents` file.
+    pub agents: Option<serde_json::Value>,
+    pub shard: Option<Shard>,
+    pub ignore: Vec<Ignore>,
+}
+
+impl Settings {
+    pub fn seed(&self) -> u32 {
+        self.seed.or(self.scene.as_ref().and_then(|scene| scene.seed)).unwrap_or(1)
+    }
+
+    /// For the page's `Math.random`. A scene file only describes the layout that its own seed gave.
+    pub fn page_seed(&self) -> u32 {
+        self.scene.as_ref().and_then(|scene| scene.seed).unwrap_or(self.seed())
+    }
+
+    pub fn runs(&self, phase: Phase) -> bool {
+        self.strategy == Strategy::Graph && self.only.as_ref().is_none_or(|only| only.contains(&phase))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Strategy {
+    #[default]
+    Graph,
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Flows,
+    Agents,
+    Disturbances,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// From 1.
+    pub index: u32,
+    pub total: u32,
+}
+
+/// A known finding that is not to fail the run. It matches when every field that it gives does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Ignore {
+    pub kind: Option<super::symptom::FindingKind>,
+    pub object: Option<String>,
+    /// Text that the finding's message contains.
+    pub message: Option<String>,
+    pub disturbance: Option<super::step::Disturbance>,
+    pub reason: String,
+}
+
+crate::display_as_word!(Strategy, Phase);

@@ -1,0 +1,87 @@
+//! Steps in words, for progress lines, findings and replays.
+
+use super::step::Step;
+use crate::scene::flow::{Approach, Button, Flow, Input, Kind, Reach};
+
+impl Approach {
+    fn pressing(self) -> String {
+        let hand = self.hand;
+        match (self.input, self.button) {
+            (Input::Gaze, None) => "keep looking".to_owned(),
+            (Input::Gaze, Some(_)) => "select".to_owned(),
+            (_, None) => "wait".to_owned(),
+            (Input::Hands, Some(_)) => format!("pinch with the {hand} hand"),
+            (_, Some(Button::Trigger)) => format!("pull the {hand} trigger"),
+            (_, Some(Button::Squeeze)) => format!("squeeze the {hand} grip"),
+            (_, Some(Button::Primary)) => format!("press A or X on the {hand} controller"),
+            (_, Some(Button::Secondary)) => format!("press B or Y on the {hand} controller"),
+            (_, Some(Button::StickPress)) => format!("press the {hand} stick"),
+            (_, Some(Button::StickForward)) => format!("push the {hand} stick forward"),
+            (_, Some(Button::StickSideways)) => format!("push the {hand} stick sideways"),
+        }
+    }
+
+    /// Such as "Point at lamp and pull the right trigger".
+    pub fn in_words(self, object: &str) -> String {
+        match (self.input, self.reach, self.button) {
+            (Input::Gaze, ..) => format!("Look at {object} and {}", self.pressing()),
+            (_, Reach::Ray, _) => format!("Point at {object} and {}", self.pressing()),
+            (_, Reach::Near, None) => format!("Touch {object} with the {} hand", self.hand),
+            (_, Reach::Near, Some(_)) => format!("Reach for {object} and {}", self.pressing()),
+        }
+    }
+}
+
+impl Flow {
+    pub fn in_words(&self) -> String {
+        let object = self.object.as_deref().unwrap_or("the ground");
+        let approach = self.recipe.map(|recipe| recipe.approach);
+        match (self.kind, approach) {
+            (Kind::Select | Kind::Poke, Some(approach)) => approach.in_words(object),
+            (Kind::Select, None) => format!("Select {object}"),
+            (Kind::Poke, None) => format!("Touch {object}"),
+            (Kind::Manipulate, Some(approach)) => format!("{}, then carry it", approach.in_words(object)),
+            (Kind::Manipulate, None) => format!("Pick up {object} and carry it"),
+            (Kind::Fire, _) => {
+                format!("Pick up {object} and {}", approach.map_or("fire it".to_owned(), Approach::pressing))
+            }
+            (Kind::Socket, _) => {
+                format!("Pick up {object} and let it go at {}", self.target.as_deref().unwrap_or("its socket"))
+            }
+            (Kind::Custom, _) => format!("Take hold of {object} and move it through its range"),
+            (Kind::Teleport, Some(approach)) => format!("{} to teleport", approach.in_words(object)),
+            (Kind::Teleport, None) => format!("Teleport to {object}"),
+            (Kind::Global, approach) => approach.unwrap_or_default().in_words("nothing"),
+        }
+    }
+}
+
+impl Step {
+    /// The object that it is aimed at, where the step itself names one.
+    pub fn object(&self) -> Option<&str> {
+        match self {
+            Self::Probe { object, .. } | Self::Fire { object } | Self::Fit { object, .. } => Some(object),
+            Self::Land { surface: object, .. } | Self::Agent { object, .. } => object.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// `flow` looks up a flow by its id.
+    pub fn in_words<'a>(&self, flow: impl Fn(&str) -> Option<&'a Flow>) -> String {
+        match self {
+            Self::Press { approach } => approach.in_words("nothing"),
+            Self::Probe { object, approach } => approach.in_words(object),
+            Self::Fire { object } => format!("Pick up {object} and press the other buttons"),
+            Self::Fit { object, target } => Flow::new(Kind::Socket, Some(object), Some(target)).in_words(),
+            Self::Land { surface, approach } => approach.in_words(surface.as_deref().unwrap_or("the ground")),
+            Self::Perform { flow: id, .. } => flow(id).map_or_else(|| format!("Perform {id}"), Flow::in_words),
+            Self::Disturb { disturbance, .. } => {
+                let words = disturbance.in_words();
+                words[..1].to_uppercase() + &words[1..]
+            }
+            Self::Agent { agent, object: Some(object) } => format!("Run the agent \"{agent}\" on {object}"),
+            Self::Agent { agent, object: None } => format!("Run the agent \"{agent}\""),
+            Self::Wander { seconds, .. } => format!("Move and press at random for {seconds} s"),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Judges a known flow: it worked, it is unresponsive and here is the proof, or it could not be judged.
+
+pub mod collision;
+pub mod recipes;
+pub mod response;

@@ -1,0 +1,162 @@
+//! Holds the app to a known flow.
+
+use super::collision::unresponsive;
+use super::recipes::recipes;
+use crate::evidence::perform::{Outcome, perform, sustain};
+use crate::evidence::tester::Tester;
+use crate::journal::entry::Verdict;
+use crate::journal::knowledge::KnownFlow;
+use crate::journal::step::Disturbance;
+use crate::journal::symptom::{FindingKind, Symptom};
+use crate::scene::flow::{Approach, Effect, Flow, Hand, Origin, Recipe};
+
+/// An object that a timer or a slow load brings is given this long to turn up.
+const LATE_ARRIVAL_SECONDS: u32 = 15;
+
+/// Performs a flow. When `thorough`, failure is a symptom; after a disturbance it always is.
+pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Verdict {
+    let (flow, mishaps) = (&known.flow, tester.player.mishaps);
+    if let Some(absent) = first_absent(tester, flow, thorough).await {
+        // An object that this scene has had and lost was used up by another flow.
+        if thorough && !tester.player.catalog.has_been_seen(&absent) {
+            let symptom = Symptom::new(
+                FindingKind::Missing,
+                Some(&absent),
+                format!("{absent} is described, but is not in the scene."),
+            );
+            report(tester, known, symptom);
+        } else if let Some(disturbance) = disturbed_since_it_worked(tester, flow) {
+            let message = format!("{absent} is gone after {}.", disturbance.in_words());
+            report(tester, known, Symptom::new(FindingKind::StopsWorking, Some(&absent), message));
+        }
+        return Verdict::Absent;
+    }
+    let (mut used, mut tries, mut stayed_behind) = (Vec::new(), 0, false);
+    let mut previous = None;
+    for recipe in recipes(tester, flow, thorough) {
+        if !keep_conditions(tester, flow, recipe.approach.hand.other()).await {
+            return Verdict::NotJudged;
+        }
+        // Where the approach differs from the last, it deserves the best side.
+        if previous.replace(recipe) != Some(recipe) {
+            used.clear();
+        }
+        let outcome = perform(tester, flow, recipe, &mut used).await;
+        drop_conditions(tester).await;
+        match outcome {
+            Outcome::Worked { recipe, effects, outputs } => {
+                return succeed(tester, known, recipe, effects, outputs).await;
+            }
+            Outcome::NotJudged if tries == 0 => return Verdict::NotJudged,
+            Outcome::NotJudged => break,
+            Outcome::StayedBehind => stayed_behind |= flow.recipe.is_none_or(|own| own == recipe),
+            Outcome::Nothing => {}
+        }
+        tries += 1;
+        // A throw or a NaN is the finding; that the flow then failed is only its consequence.
+        if tester.player.mishaps > mishaps || tester.player.is_cut_off() {
+            return Verdict::Nothing;
+        }
+    }
+    let object = flow.object.as_deref();
+    if let Some(disturbance) = disturbed_since_it_worked(tester, flow) {
+        let message = format!("{} worked, and no longer does after {}.", flow.id, disturbance.in_words());
+        let likely_cause = Some(disturbance.usual_cause().to_owned());
+        report(
+            tester,
+            known,
+            Symptom { kind: FindingKind::StopsWorking, message, likely_cause, ..unresponsive(tester, flow, tries) },
+        );
+    } else if thorough && stayed_behind {
+        let message = format!("{} reacts to being grabbed, but does not follow the hand.", object.unwrap_or_default());
+        let likely_cause =
+            Some("The grab is noticed, so check the code that attaches or moves the held object.".to_owned());
+        report(
+            tester,
+            known,
+            Symptom { kind: FindingKind::NoFollow, message, likely_cause, ..unresponsive(tester, flow, tries) },
+        );
+    } else if thorough {
+        report(tester, known, unresponsive(tester, flow, tries));
+    }
+    Verdict::Nothing
+}
+
+/// A disturbance can only be blamed for a flow that worked in this scene before it.
+fn disturbed_since_it_worked(tester: &Tester, flow: &Flow) -> Option<Disturbance> {
+    tester.player.disturbance.filter(|_| tester.outputs.contains_key(&flow.id))
+}
+
+fn report(tester: &mut Tester, known: &KnownFlow, symptom: Symptom) {
+    let contradicts = known.origin == Origin::Described || known.works();
+    tester.player.report(Symptom { flow: Some(known.flow.id.clone()), contradicts, ..symptom });
+}
+
+async fn first_absent(tester: &mut Tester, flow: &Flow, wait: bool) -> Option<String> {
+    let absent = |tester: &Tester| {
+        [&flow.object, &flow.target].into_iter().flatten().find(|id| tester.player.body(id).is_none()).cloned()
+    };
+    for _ in 0..if wait { LATE_ARRIVAL_SECONDS * 2 } else { 0 } {
+        absent(tester)?;
+        tester.player.wait(30).await;
+        tester.survey();
+    }
+    absent(tester)
+}
+
+async fn succeed(
+    tester: &mut Tester,
+    known: &KnownFlow,
+    recipe: Recipe,
+    effects: Vec<Effect>,
+    outputs: usize,
+) -> Verdict {
+    let flow = &known.flow;
+    let effects = if flow.effects.is_empty() { effects } else { flow.effects.clone() };
+    tester.activate(Flow { recipe: Some(recipe), effects, ..flow.clone() }, true);
+    let opens_others = tester.knowledge.flows.iter().any(|other| other.flow.needs.contains(&flow.id));
+    let unknown =
+        !known.settled || tester.knowledge.flows.iter().any(|other| !other.settled && other.activated_at.is_some());
+    tester.aftermath(flow.once || opens_others || unknown && crate::journal::knowledge::may_unlock(flow)).await;
+    match (tester.player.disturbance, tester.outputs.get(&flow.id)) {
+        (None, _) => _ = tester.outputs.insert(flow.id.clone(), outputs),
+        (Some(disturbance), Some(&before)) if before > 0 && outputs >= 2 * before => {
+            let message = format!("One press of {} has two effects after {}.", flow.id, disturbance.in_words());
+            let likely_cause = Some("A listener is added again each time, and never removed.".to_owned());
+            report(
+                tester,
+                known,
+                Symptom { likely_cause, ..Symptom::new(FindingKind::StopsWorking, flow.object.as_deref(), message) },
+            );
+            return Verdict::Nothing;
+        }
+        _ => {}
+    }
+    Verdict::Worked
+}
+
+/// Has the free hand keep up the flow that must go on meanwhile.
+async fn keep_conditions(tester: &mut Tester, flow: &Flow, hand: Hand) -> bool {
+    let Some(condition) =
+        flow.conditions.first().and_then(|id| tester.knowledge.flow(id)).map(|known| known.flow.clone())
+    else {
+        return true;
+    };
+    let recipe = recipes(tester, &condition, false).first().copied().unwrap_or_default();
+    let contacts = std::mem::take(&mut tester.contacts);
+    let kept = sustain(tester, &condition, Recipe { approach: Approach { hand, ..recipe.approach }, ..recipe }).await;
+    (tester.contacts, tester.busy_hand) = (contacts, Some(hand));
+    if !kept {
+        drop_conditions(tester).await;
+    }
+    kept
+}
+
+async fn drop_conditions(tester: &mut Tester) {
+    if let Some(hand) = tester.busy_hand.take() {
+        tester.player.release_all(hand);
+        tester.player.wait(3).await;
+        tester.player.park(hand).await;
+        tester.settle(6, 90).await;
+    }
+}
