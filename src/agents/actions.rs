@@ -1,0 +1,285 @@
+//! Carries out an agent's action while its net looks on, and turns failed effectors into symptoms.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::Vec3;
+
+use super::definition::{Action, Agent, Transition};
+use super::monitor::Monitor;
+use super::sensing::Senses;
+use crate::evidence::hold::axes;
+use crate::evidence::landing::{Landing, aim_at_ground, land_on};
+use crate::evidence::perform::{follows_hand, perform};
+use crate::evidence::tester::Tester;
+use crate::journal::entry::{Entry, Verdict};
+use crate::journal::symptom::{FindingKind, Symptom};
+use crate::motion::controls::FRAMES_PER_SECOND;
+use crate::motion::movement::level;
+use crate::motion::player::Cue;
+use crate::oracles::recipes::recipes;
+use crate::oracles::response::check;
+use crate::scene::catalog::Body;
+use crate::scene::description::{Release, Rest, vector};
+use crate::scene::flow::{Flow, Kind};
+use crate::scene::read::choices;
+
+/// `own` is set for a user's agent, whose every expectation is a description of the app.
+pub async fn run(tester: &mut Tester, agent: &Agent, own: bool, subject: Option<&str>) -> Verdict {
+    let ids = agent.flows(&tester.knowledge, subject);
+    let conditions =
+        agent.transitions.iter().flat_map(|transition| transition.effector.iter().chain([&transition.sensor]));
+    let named: Vec<_> = conditions.flat_map(|condition| condition.objects()).chain(subject).collect();
+    if let Some(mistake) = unknown_name(tester, &ids, &named) {
+        return not_judged(tester, agent, own, &mistake);
+    }
+    let flows: Vec<_> = ids.iter().filter_map(|id| tester.knowledge.flow(id)).map(|known| known.flow.clone()).collect();
+    let body = subject.and_then(|id| tester.player.body(id));
+    if subject.is_some() && body.is_none() {
+        return Verdict::Absent;
+    }
+    tester.player.wait((agent.parameters.delay.unwrap_or(0.0) * FRAMES_PER_SECOND as f32) as u32).await;
+    let expected = Expected::of(tester, subject);
+    let senses = Senses {
+        subject: subject.map(str::to_owned),
+        parameters: agent.parameters,
+        bodies: named.iter().map(|&id| (id.to_owned(), None)).collect(),
+        home: body.as_ref().map(|body| tester.home_of(body)),
+        limits: expected.bounded.then(|| surfaces(tester)),
+        finished: false,
+    };
+    let monitor = Rc::new(RefCell::new(Monitor::new(agent, senses, &tester.player)));
+    let onlooker = monitor.clone();
+    tester.player.onlooker = Some(Box::new(move |player| onlooker.borrow_mut().observe(player)));
+    let mishaps = tester.player.mishaps;
+    let acted = act(tester, agent, &flows, body.as_ref()).await;
+    monitor.borrow_mut().senses.finished = true;
+    tester.player.wait(3).await;
+    tester.player.wait_until(200 * FRAMES_PER_SECOND, |_| !monitor.borrow().is_waiting()).await;
+    tester.player.onlooker = None;
+    if !acted || tester.player.mishaps > mishaps {
+        return not_judged(tester, agent, own, "its action could not be carried out.");
+    }
+    let counts = monitor.borrow().counts();
+    let failed: Vec<_> = agent
+        .transitions
+        .iter()
+        .zip(&counts)
+        .filter(|(_, count)| count.failed > 0)
+        .map(|(transition, _)| transition)
+        .collect();
+    let checked = agent
+        .transitions
+        .iter()
+        .zip(&counts)
+        .any(|(transition, count)| transition.effector.is_some() && count.passed + count.failed > 0);
+    tester.record(Entry::Net { agent: agent.name.clone(), transitions: counts });
+    // Later failures in one attempt follow from the first.
+    if let Some(transition) = failed.first() {
+        let symptom = symptom(agent, transition, subject);
+        let contradicts = own || expected.is_contradicted_by(symptom.kind, &agent.action);
+        tester.player.report(Symptom {
+            contradicts,
+            flow: ids.first().cloned().filter(|_| subject.is_some() && flows[0].object.as_deref() == subject),
+            ..symptom
+        });
+        return Verdict::Nothing;
+    }
+    if let (Action::Drop { .. }, Some(item)) = (&agent.action, subject)
+        && expected.rest != Some(Rest::Lands)
+    {
+        tester.tidy(item).await;
+    }
+    if checked { Verdict::Worked } else { not_judged(tester, agent, own, "none of its sensors fired.") }
+}
+
+fn not_judged(tester: &mut Tester, agent: &Agent, own: bool, reason: &str) -> Verdict {
+    if own {
+        tester.record(Entry::Notice { text: format!("The agent \"{}\" checked nothing: {reason}", agent.name) });
+    }
+    Verdict::NotJudged
+}
+
+fn unknown_name(tester: &Tester, flows: &[String], objects: &[&str]) -> Option<String> {
+    let knowledge = &tester.knowledge;
+    let flow = flows.iter().find(|id| knowledge.flow(id).is_none()).map(|id| {
+        format!("there is no flow {id:?}. {}", choices(id, knowledge.flows.iter().map(|known| known.flow.id.as_str())))
+    });
+    let object = objects
+        .iter()
+        .find(|id| !knowledge.objects.contains_key(**id))
+        .map(|id| format!("there is no object {id:?}. {}", choices(id, knowledge.objects.keys().map(String::as_str))));
+    flow.or(object).or(flows.is_empty().then(|| "no flow fits its action.".to_owned()))
+}
+
+fn symptom(agent: &Agent, transition: &Transition, subject: Option<&str>) -> Symptom {
+    let object = subject.or(transition.effector.as_ref().and_then(|effector| effector.objects().first().copied()));
+    let effector = transition.effector.as_ref().map(ToString::to_string).unwrap_or_default();
+    let within = if transition.within > 0.0 { format!(" within {} s", transition.within) } else { String::new() };
+    let message = match &transition.message {
+        Some(message) => message.replace("{object}", object.unwrap_or("the object")),
+        None => format!("Expected that when {}, {effector}{within}. That did not happen.", transition.sensor),
+    };
+    Symptom {
+        agent: Some(agent.name.clone()),
+        ..Symptom::new(transition.finding.unwrap_or(FindingKind::Assertion), object, message)
+    }
+}
+
+/// What the scene file, or this run so far, says of the subject.
+struct Expected {
+    release: Option<Release>,
+    rest: Option<Rest>,
+    bounded: bool,
+    solid: bool,
+}
+
+impl Expected {
+    fn of(tester: &Tester, subject: Option<&str>) -> Self {
+        let (object, landings) = (subject.and_then(|id| tester.knowledge.objects.get(id)), &tester.knowledge.landings);
+        let solid = landings.solids.iter().any(|solid| Some(solid.as_str()) == subject);
+        Self {
+            release: object.and_then(|object| object.release),
+            rest: object.and_then(|object| object.rest),
+            bounded: landings.bounded,
+            solid,
+        }
+    }
+
+    fn is_contradicted_by(&self, kind: FindingKind, action: &Action) -> bool {
+        match kind {
+            FindingKind::Stuck => self.release.is_some_and(|release| release != Release::Never),
+            FindingKind::FellThrough => self.rest.is_some_and(|rest| rest != Rest::Falls),
+            FindingKind::NoCollision => matches!(self.rest, Some(Rest::Lands | Rest::Returns)),
+            FindingKind::TeleportOutOfBounds => self.bounded,
+            FindingKind::TeleportIntoObject => self.solid,
+            // Nothing says that an item can go just anywhere.
+            _ => !matches!(action, Action::Move { .. }),
+        }
+    }
+}
+
+fn surfaces(tester: &Tester) -> Vec<Body> {
+    let teleports = tester.knowledge.flows.iter().filter(|known| known.flow.kind == Kind::Teleport);
+    teleports.filter_map(|known| tester.player.body(known.flow.object.as_ref()?)).collect()
+}
+
+/// Says whether the action was carried out.
+async fn act(tester: &mut Tester, agent: &Agent, flows: &[Flow], body: Option<&Body>) -> bool {
+    let (Some(flow), distance) = (flows.first(), agent.parameters.distance()) else { return false };
+    let recipe = recipes(tester, flow, false).first().copied().unwrap_or_default();
+    match (&agent.action, body) {
+        (Action::Perform { .. }, _) => perform_all(tester, flows).await,
+        (_, None) => false,
+        (Action::Select { .. }, Some(_)) => {
+            perform(tester, flow, recipe, &mut Vec::new()).await;
+            true
+        }
+        (Action::Grab { .. } | Action::Move { .. } | Action::Drop { .. }, Some(body)) => {
+            let Some(held) = tester.take_with(&body.id, recipe.approach).await else { return false };
+            if let Action::Drop { .. } = agent.action {
+                tester.carry(&held, tester.drop_point(&held, distance)).await;
+                tester.let_go(&held).await;
+                let stuck = tester.withdraw(&held).await;
+                tester.await_rest(body, 15, 180).await;
+                tester.spoiled |= stuck || tester.is_lost(body);
+                return !stuck;
+            }
+            if let Action::Move { to, .. } = agent.action {
+                // An item that slides on a board or a wall can only go some of these ways.
+                let nearby = axes(&held.stance).map(|axis| tester.home_of(body) + axis * 0.3);
+                let mut place = Vec3::ZERO;
+                for candidate in to.map_or(nearby.to_vec(), |to| vec![vector(to)]) {
+                    place = candidate;
+                    tester.carry(&held, place).await;
+                    if tester.player.centre(body).distance(place) <= distance {
+                        break;
+                    }
+                }
+                tester.player.cue(&body.id, Cue::Delivered(place));
+                tester.player.wait(3).await;
+                if to.is_some() {
+                    tester.let_go(&held).await;
+                    return true;
+                }
+            } else {
+                follows_hand(tester, &held).await;
+            }
+            tester.put_down(&held).await;
+            true
+        }
+        (Action::Teleport, Some(surface)) => {
+            let mut landed = true;
+            for _ in 0..agent.parameters.attempts().min(10) {
+                landed &= matches!(land_on(tester, Some(surface), recipe.approach, 3).await, Landing::Jumped(_));
+            }
+            landed
+        }
+        (Action::TeleportBeyond, Some(_)) => {
+            let surfaces = surfaces(tester);
+            let area = tester
+                .player
+                .scene
+                .bounds(&surfaces.iter().flat_map(|surface| surface.meshes.clone()).collect::<Vec<_>>());
+            let mut refused = tester.player.stands_on(None);
+            // A player who starts off the surfaces would be blamed for standing there.
+            if !tester.player.stands_on(Some(&surfaces)) {
+                land_on(tester, body, recipe.approach, 3).await;
+                refused = tester.player.stands_on(Some(&surfaces));
+            }
+            if !refused {
+                return false;
+            }
+            for outward in [Vec3::Z, Vec3::X, Vec3::NEG_X, Vec3::NEG_Z].into_iter().take(agent.parameters.attempts()) {
+                let spot = (area.center() + outward * (area.half_extents() + distance))
+                    .with_y(area.maxs.y.min(tester.player.floor_level() + 0.3));
+                aim_at_ground(tester, recipe.approach, spot, outward, distance + 0.4).await;
+                refused = tester.player.stands_on(Some(&surfaces));
+                if !refused {
+                    break;
+                }
+            }
+            tester.record(Entry::Landing { solid: None, refused });
+            true
+        }
+        (Action::TeleportInto { .. }, Some(solid)) => {
+            let (player, bounds) = (&tester.player, tester.player.scene.bounds(&solid.meshes));
+            let is_inside = |tester: &Tester, at: Vec3| {
+                tester.player.scene.encloses(&solid.meshes, at.with_y(tester.player.floor_level() + 0.5))
+            };
+            if !is_inside(tester, bounds.center()) || is_inside(tester, player.head()) {
+                return false;
+            }
+            let toward = level(bounds.center() - tester.viewpoint);
+            let heading = if toward.x.abs() / bounds.extents().x > toward.z.abs() / bounds.extents().z {
+                Vec3::X * toward.x.signum()
+            } else {
+                Vec3::Z * toward.z.signum()
+            };
+            let spot = bounds.center().with_y(player.floor_level());
+            aim_at_ground(tester, recipe.approach, spot, heading, bounds.half_extents().dot(heading.abs()) + 0.6).await;
+            tester.record(Entry::Landing {
+                solid: Some(solid.id.clone()),
+                refused: !is_inside(tester, tester.player.head()),
+            });
+            true
+        }
+    }
+}
+
+async fn perform_all(tester: &mut Tester, flows: &[Flow]) -> bool {
+    for flow in flows {
+        for id in tester.knowledge.prerequisites(&flow.id).into_iter().chain([flow.id.clone()]) {
+            let Some(known) =
+                tester.knowledge.flow(&id).cloned().filter(|known| id == flow.id || !tester.is_in_effect(&known.flow))
+            else {
+                continue;
+            };
+            // Whether the flow itself did the right thing is for the net to say.
+            if check(tester, &known, false).await != Verdict::Worked && id != flow.id {
+                return false;
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,217 @@
+//! The greedy explorer: goes to the nearest thing that is untried, and comes back to the rest when the scene has changed.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::candidates::{Candidate, Shortlist, shortlist};
+use super::described;
+use crate::evidence::tester::Tester;
+use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
+use crate::journal::settings::Settings;
+use crate::journal::step::Step;
+use crate::scene::flow::Reach::Ray;
+use crate::scene::flow::{Approach, Flow, Input, Kind};
+use crate::scene::naming::family;
+
+/// How often one step is taken at most, however often the scene changes.
+pub(super) const MOST_TRIES: u32 = 5;
+
+/// Whether a scene file leaves flows for another episode to perform.
+pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
+    described::share(settings, knowledge)
+        .iter()
+        .filter_map(|id| knowledge.flow(id))
+        .any(|known| described::is_due(knowledge, known))
+}
+
+pub struct Agenda {
+    pub(super) input: Input,
+    pub(super) share: BTreeSet<String>,
+    /// The objects that an earlier run has been through, by its scene file.
+    pub(super) explored: BTreeSet<String>,
+    /// False for a shard that leaves new objects to the first.
+    pub(super) discovers: bool,
+    pub(super) queue: VecDeque<Step>,
+    /// Flows whose surroundings have been looked at again, and flows that this scene has tried to redo.
+    pub(super) followed_up: BTreeSet<String>,
+    pub(super) redone: BTreeSet<String>,
+    pub(super) switched_on: BTreeMap<String, u32>,
+    pub(super) pair_retries: usize,
+}
+
+impl Agenda {
+    pub fn new(settings: &Settings, knowledge: &Knowledge, input: Input) -> Self {
+        let described = settings.scene.iter().filter(|scene| scene.seed.is_some()).flat_map(|scene| &scene.objects);
+        Self {
+            input,
+            share: described::share(settings, knowledge),
+            explored: described.map(|object| object.id.clone()).collect(),
+            discovers: settings.shard.is_none_or(|shard| shard.index == 1),
+            queue: VecDeque::new(),
+            followed_up: knowledge.flows.iter().map(|known| known.flow.id.clone()).collect(),
+            redone: BTreeSet::new(),
+            switched_on: BTreeMap::new(),
+            pair_retries: 0,
+        }
+    }
+
+    /// The next step that leaves the player where they are.
+    pub fn next(&mut self, tester: &mut Tester) -> Option<Step> {
+        if let Some(step) = described::next(tester, &self.share, false) {
+            return Some(step);
+        }
+        if !self.discovers {
+            return None;
+        }
+        if let Some(step) = self.switch_back_on(tester) {
+            return Some(step);
+        }
+        self.follow_up(tester);
+        loop {
+            while let Some(step) = self.queue.pop_front() {
+                if self.is_open(tester, &step) {
+                    return Some(step);
+                }
+            }
+            let candidates = self.shortlist(tester).chosen;
+            let stages = [
+                Self::presses,
+                Self::first_probes,
+                Self::first_firings,
+                Self::first_pairs,
+                Self::catch_up,
+                Self::retries,
+                Self::other_hand,
+            ];
+            self.queue = stages
+                .iter()
+                .map(|stage| stage(self, tester, &candidates))
+                .find(|steps| !steps.is_empty())
+                .unwrap_or_default()
+                .into();
+            if self.queue.is_empty() {
+                return self.unanswered_declaration(tester);
+            }
+        }
+    }
+
+    pub(super) fn shortlist(&self, tester: &Tester) -> Shortlist {
+        let probed = probed(tester);
+        shortlist(tester, |id| !self.explored.contains(id), |id| probed.contains(id))
+    }
+
+    /// A queued step may have been overtaken by what has been learned since.
+    pub(super) fn is_open(&self, tester: &Tester, step: &Step) -> bool {
+        let tried = tester.knowledge.tried.get(step);
+        let body = |id: &String| tester.player.body(id).filter(|body| body.id == *id);
+        let fresh = !is_deadly(tester, step)
+            && tried.is_none_or(|tried| {
+                !tried.fatal && tried.times < MOST_TRIES && tried.progress < tester.knowledge.progress()
+            });
+        match step {
+            Step::Probe { object, approach } => {
+                fresh
+                    && body(object)
+                        .and_then(|body| Candidate::of(tester, body))
+                        .is_some_and(|candidate| candidate.approaches(tester, self.input).contains(approach))
+            }
+            Step::Fire { object } => {
+                fresh
+                    && self.is_unlocked(tester, object)
+                    && body(object).is_some()
+                    && !tester.has_flow(Kind::Fire, object)
+            }
+            Step::Fit { object, target } => {
+                let is_free = !tester.jammed.contains(target)
+                    && tester.seated.iter().all(|(seat, item)| item != object || !tester.jammed.contains(seat));
+                fresh
+                    && is_free
+                    && self.is_unlocked(tester, object)
+                    && body(object).is_some()
+                    && body(target).is_some()
+                    && tester.knowledge.flow(&Flow::id_for(Kind::Socket, Some(object), Some(target))).is_none()
+            }
+            Step::Perform { .. } => true,
+            _ => fresh,
+        }
+    }
+
+    /// An item that an earlier scene freed may be locked in again, until the flows found before it have been redone.
+    pub(super) fn is_unlocked(&self, tester: &Tester, item: &str) -> bool {
+        let knowledge = &tester.knowledge;
+        let Some(grab) = knowledge.flow_on(Kind::Manipulate, item) else { return false };
+        let mut earlier =
+            knowledge.flows.iter().take_while(|known| known.flow.id != grab.flow.id).filter(|known| is_redoable(known));
+        grab.settled
+            || knowledge.done_in_scene(&grab.flow.id)
+            || earlier.all(|known| knowledge.done_in_scene(&known.flow.id) || self.redone.contains(&known.flow.id))
+    }
+
+    pub(super) fn open(&self, tester: &Tester, steps: impl IntoIterator<Item = Step>, untried: bool) -> Vec<Step> {
+        steps
+            .into_iter()
+            .filter(|step| tester.knowledge.tried.contains_key(step) != untried && self.is_open(tester, step))
+            .collect()
+    }
+
+    pub(super) fn probes(
+        &self,
+        tester: &Tester,
+        candidate: &Candidate,
+        wanted: impl Fn(&Approach) -> bool,
+    ) -> Vec<Step> {
+        let mut approaches = candidate.approaches(tester, self.input);
+        // The way that picks up a lookalike is likely to pick this up too.
+        let alike = |flow: &&Flow| {
+            flow.kind == Kind::Manipulate && flow.object.as_deref().map(family) == Some(family(&candidate.body.id))
+        };
+        let proven = tester
+            .knowledge
+            .flows
+            .iter()
+            .map(|known| &known.flow)
+            .find(alike)
+            .and_then(|flow| flow.recipe)
+            .map(|recipe| recipe.approach);
+        approaches.sort_by_key(|&approach| Some(approach) != proven);
+        approaches
+            .into_iter()
+            .filter(wanted)
+            .map(|approach| Step::Probe { object: candidate.body.id.clone(), approach })
+            .collect()
+    }
+
+    /// The steps of the best candidate that has any: likeliest first, and among those the nearest.
+    pub(super) fn nearest(
+        &self,
+        tester: &Tester,
+        candidates: &[Candidate],
+        steps: impl Fn(&Candidate) -> Vec<Step>,
+    ) -> Vec<Step> {
+        let here = tester.player.head();
+        let mut order: Vec<_> = candidates.iter().collect();
+        order.sort_by_cached_key(|candidate| {
+            (candidate.rank, (tester.player.centre(&candidate.body).distance(here) * 10.0) as u32)
+        });
+        order.into_iter().map(steps).find(|steps| !steps.is_empty()).unwrap_or_default()
+    }
+}
+
+/// A button that ends the scene when pressed at nothing would do so at everything.
+pub(super) fn is_deadly(tester: &Tester, step: &Step) -> bool {
+    let (Step::Probe { approach, .. } | Step::Land { approach, .. }) = step else { return false };
+    tester
+        .knowledge
+        .tried
+        .get(&Step::Press { approach: Approach { reach: Ray, ..*approach } })
+        .is_some_and(|tried| tried.fatal)
+}
+
+pub(super) fn is_redoable(known: &KnownFlow) -> bool {
+    known.activated_at.is_some() && may_unlock(&known.flow) && !known.flow.ends_scene() && !known.fatal
+}
+
+pub(super) fn probed(tester: &Tester) -> BTreeSet<&str> {
+    let probes =
+        tester.knowledge.tried.keys().filter(|step| matches!(step, Step::Probe { .. })).filter_map(Step::object);
+    probes.flat_map(|id| [id, tester.player.catalog.whole(id)]).collect()
+}

@@ -1,0 +1,67 @@
+//! The order in which a scene file's flows are performed.
+
+use std::collections::BTreeSet;
+
+use crate::evidence::tester::Tester;
+use crate::journal::knowledge::{Knowledge, KnownFlow};
+use crate::journal::settings::Settings;
+use crate::journal::step::Step;
+use crate::scene::flow::{Change, Flow, Kind, Origin};
+
+/// The described flows that this run is to perform: all, or one shard's share of the groups.
+pub fn share(settings: &Settings, knowledge: &Knowledge) -> BTreeSet<String> {
+    let described = |id: &String| knowledge.flow(id).is_some_and(|known| known.origin == Origin::Described);
+    let Some(shard) = settings.shard else {
+        return knowledge.flows.iter().map(|known| known.flow.id.clone()).filter(described).collect();
+    };
+    let flows = settings.scene.as_ref().map_or(&[][..], |scene| &scene.flows);
+    let mut groups = crate::graph::FlowGraph::new(&[], flows).groups();
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    let mut shares = vec![BTreeSet::new(); (shard.total as usize).clamp(1, groups.len().max(1))];
+    for group in groups {
+        if let Some(smallest) = shares.iter_mut().min_by_key(|share| share.len()) {
+            smallest.extend(group);
+        }
+    }
+    shares.into_iter().nth(shard.index.saturating_sub(1) as usize).unwrap_or_default()
+}
+
+pub fn step_for(flow: &Flow) -> Step {
+    Step::Perform { flow: flow.id.clone(), thorough: true }
+}
+
+/// Not yet judged, and all that it depends on is known to work. One that could not be judged gets a second chance.
+pub fn is_due(knowledge: &Knowledge, known: &KnownFlow) -> bool {
+    let tries = || knowledge.tried.get(&step_for(&known.flow)).map_or(0, |tried| tried.times);
+    let mut before = known.flow.needs.iter().chain(&known.flow.conditions).cloned().chain(known.flow.grab_id());
+    !known.works() && !known.failed && tries() < 2 && before.all(|id| knowledge.flow(&id).is_none_or(KnownFlow::works))
+}
+
+/// The nearest due flow. Those that use something up wait until the rest are done, and those that end the scene are
+/// only given when `last` is set.
+pub fn next(tester: &Tester, share: &BTreeSet<String>, last: bool) -> Option<Step> {
+    let player = &tester.player;
+    let here = player.head();
+    let due = tester.knowledge.flows.iter().filter(|known| {
+        share.contains(&known.flow.id) && known.flow.ends_scene() == last && is_due(&tester.knowledge, known)
+    });
+    let used_up = |flow: &Flow| {
+        [&flow.object, &flow.target]
+            .into_iter()
+            .flatten()
+            .any(|id| player.catalog.has_been_seen(id) && player.body(id).is_none())
+            && flow.needs.is_empty()
+    };
+    let order = |flow: &Flow| {
+        let destroys = flow.once
+            || flow.kind == Kind::Socket
+            || flow.effects.iter().any(|effect| effect.change == Change::Removal);
+        let distance = flow
+            .object
+            .as_ref()
+            .and_then(|id| player.catalog.object(id)?.position)
+            .map_or(0.0, |at| crate::scene::description::vector(at).distance(here));
+        (flow.leaves_vr(), destroys, (distance * 100.0) as u32)
+    };
+    due.map(|known| &known.flow).filter(|flow| !used_up(flow)).min_by_key(|flow| order(flow)).map(step_for)
+}

@@ -1,0 +1,232 @@
+//! Decides from the journal alone which episodes come next.
+
+use super::shrink::next_try;
+use super::{checks, review};
+use crate::explore::agenda::has_due_flows;
+use crate::journal::entry::{Ending, Entry};
+use crate::journal::findings::{Case, cases};
+use crate::journal::job::{Job, Purpose};
+use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
+use crate::journal::record::{Episode, Journal};
+use crate::journal::settings::{Phase, Strategy};
+use crate::journal::step::Step;
+use crate::journal::symptom::FindingKind;
+use crate::scene::flow::{Change, Input, Kind, Origin};
+
+/// The budget of a run that names none: an hour in the headset.
+pub const DEFAULT_BUDGET_SECONDS: f64 = 3600.0;
+/// The paper's ten minutes.
+const DEFAULT_RANDOM_SECONDS: f64 = 600.0;
+const MOST_EXPLORATIONS: usize = 40;
+/// Past these many page loads, a flow whose needs are still open is reported but not relied on.
+const MOST_ISOLATIONS: usize = 30;
+/// Past these many, findings are reported as warnings without a confirmation.
+const MOST_CONFIRMED_ERRORS: usize = 30;
+const MOST_CONFIRMED_WARNINGS: usize = 6;
+
+pub fn budget_left(journal: &Journal) -> f64 {
+    let spent: f64 = journal.episodes.iter().filter(|episode| episode.job.spends_budget()).map(Episode::seconds).sum();
+    let default =
+        if journal.settings.strategy == Strategy::Random { DEFAULT_RANDOM_SECONDS } else { DEFAULT_BUDGET_SECONDS };
+    journal.settings.budget.unwrap_or(default) - spent
+}
+
+/// The jobs of the first stage that has any. They are independent, so the number of workers changes nothing.
+pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let never_entered =
+        journal.episodes.iter().filter(|episode| episode.ending() == Some(Ending::NeverEntered)).count();
+    if never_entered >= 3 {
+        return Vec::new();
+    }
+    let stages = [random, exploration, reviews, isolations, confirmations, checks::agents_and_disturbances];
+    let affordable = |job: &Job| !job.spends_budget() || budget_left(journal) >= 1.0;
+    let mut batches =
+        stages.iter().map(|stage| stage(journal, knowledge).into_iter().filter(affordable).collect::<Vec<_>>());
+    batches.find(|jobs| !jobs.is_empty()).unwrap_or_default()
+}
+
+fn random(journal: &Journal, _: &Knowledge) -> Vec<Job> {
+    let earlier = journal.episodes_for(&Purpose::Random);
+    let over = earlier.len() >= MOST_EXPLORATIONS
+        || earlier.last().is_some_and(|last| last.ending() == Some(Ending::Finished));
+    let step = Step::Wander {
+        seconds: budget_left(journal) as u32,
+        seed: journal.settings.seed().wrapping_mul(1000).wrapping_add(earlier.len() as u32),
+    };
+    Vec::from_iter(
+        (journal.settings.strategy == Strategy::Random && !over)
+            .then(|| Job::Script { purpose: Purpose::Random, steps: vec![step] }),
+    )
+}
+
+fn exploration(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let settings = &journal.settings;
+    // The later phases work on known flows, so without a scene file those must be found first.
+    if !settings.runs(Phase::Flows) && (settings.scene.is_some() || settings.strategy == Strategy::Random) {
+        return Vec::new();
+    }
+    let earlier: Vec<_> =
+        journal.episodes.iter().filter(|episode| matches!(episode.job, Job::Explore { .. })).collect();
+    let Some((&last, before)) = earlier.split_last() else {
+        let described = knowledge.flows.iter().find_map(|known| Some(known.flow.recipe?.approach.input));
+        return vec![Job::Explore { input: settings.input.or(described).unwrap_or_default() }];
+    };
+    let Job::Explore { input } = last.job else { return Vec::new() };
+    let seen_before = |step: &Step| before.iter().any(|episode| episode.attempts().iter().any(|&(old, _)| old == step));
+    let is_redo = |step: &Step| matches!(step, Step::Perform { thorough: false, .. });
+    let got_further = last.attempts().iter().any(|&(step, _)| !is_redo(step) && !seen_before(step));
+    let cut_short = matches!(
+        last.ending(),
+        Some(Ending::Crashed | Ending::Hung | Ending::Stalled | Ending::Displaced | Ending::Navigated)
+    );
+    let first_setback = cut_short && before.last().is_none_or(|previous| previous.ending() != last.ending());
+    let unfinished = last.ending() != Some(Ending::Finished) && (got_further || first_setback);
+    // A confirmation may have shown that a flow works after all, which frees those that need it.
+    let freed =
+        has_due_flows(settings, knowledge) && journal.episodes.last().is_some_and(|latest| !std::ptr::eq(latest, last));
+    let next = if unfinished || freed && got_further { Some(input) } else { other_input(journal, knowledge, input) };
+    Vec::from_iter(next.filter(|_| earlier.len() < MOST_EXPLORATIONS).map(|input| Job::Explore { input }))
+}
+
+/// When controllers find nothing, the app may want another kind of input.
+fn other_input(journal: &Journal, knowledge: &Knowledge, used: Input) -> Option<Input> {
+    let found = knowledge.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global);
+    let page = knowledge.page.as_ref().filter(|page| {
+        journal.settings.input.is_none() && !found && page.engine != "none" && journal.settings.scene.is_none()
+    })?;
+    let wanted = [
+        (Input::Gaze, page.gaze_cursor),
+        (Input::Hands, page.features.iter().any(|feature| feature == "hand-tracking")),
+    ];
+    let untried =
+        |input: Input| input != used && journal.episodes.iter().all(|episode| episode.job != Job::Explore { input });
+    wanted.into_iter().find(|&(input, wanted)| wanted && untried(input)).map(|(input, _)| input)
+}
+
+fn reviews(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let earlier: Vec<_> = journal.episodes.iter().filter(|episode| episode.job == Job::Review).collect();
+    let due = earlier.len() < 4 && earlier.last().is_none_or(|last| last.ending() != Some(Ending::Finished));
+    Vec::from_iter((due && review::has_work(knowledge)).then_some(Job::Review))
+}
+
+/// Tries each flow whose needs are still open alone in a fresh scene, with more and then fewer flows before it.
+fn isolations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let purpose = |known: &KnownFlow| Purpose::Needs(known.flow.id.clone());
+    let open: Vec<_> = knowledge
+        .flows
+        .iter()
+        .filter(|known| {
+            known.activated_at.is_some()
+                && (!known.settled
+                    || rivals(knowledge, known).next().is_some()
+                    || !journal.episodes_for(&purpose(known)).is_empty())
+        })
+        .collect();
+    // Confirming the end of a chain confirms its links on the way.
+    let is_link = |known: &KnownFlow| {
+        let leads_to = |other: &&KnownFlow| {
+            knowledge.prerequisites(&other.flow.id).contains(&known.flow.id)
+                || other.flow.grab_id().as_ref() == Some(&known.flow.id)
+        };
+        open.iter().filter(|other| !other.settled && journal.episodes_for(&purpose(other)).is_empty()).any(leads_to)
+    };
+    let perform = |known: &KnownFlow| Step::Perform { flow: known.flow.id.clone(), thorough: false };
+    let job = |known: &KnownFlow| {
+        let tried = journal.episodes_for(&purpose(known));
+        let earlier = knowledge
+            .flows
+            .iter()
+            .take_while(|other| other.flow.id != known.flow.id)
+            .filter(|other| other.works() && !other.fatal && may_unlock(&other.flow));
+        let after_rival = rivals(knowledge, known).take(2).map(|rival| vec![perform(rival), perform(known)]);
+        let openings = [vec![perform(known)]]
+            .into_iter()
+            .chain(after_rival)
+            .chain([earlier.chain([known]).map(perform).collect()])
+            .collect();
+        let best = tried
+            .iter()
+            .filter(|episode| episode.activated(&known.flow.id))
+            .map(|episode| episode.job.steps())
+            .min_by_key(|steps| steps.len());
+        next_try(&tried, openings, best, |_| false).map(|steps| Job::Script { purpose: purpose(known), steps })
+    };
+    let spent =
+        journal.episodes.iter().filter(|episode| matches!(episode.job.purpose(), Some(Purpose::Needs(_)))).count();
+    open.iter()
+        .filter(|known| !is_link(known))
+        .filter_map(|known| job(known))
+        .take(MOST_ISOLATIONS.saturating_sub(spent))
+        .collect()
+}
+
+/// The other presses that change what this one does, as radio buttons do. Any of them may be what lets it show an
+/// effect, which a review cannot tell.
+fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<Item = &'a KnownFlow> {
+    let is_press = |known: &KnownFlow| {
+        matches!(known.flow.kind, Kind::Select | Kind::Poke)
+            && known.works()
+            && !known.fatal
+            && !known.flow.ends_scene()
+    };
+    let lasting = |known: &'a KnownFlow| {
+        known.flow.effects.iter().filter(|effect| !effect.passing && effect.change != Change::Spawn)
+    };
+    let others = knowledge
+        .flows
+        .iter()
+        .filter(move |other| known.origin != Origin::Described && is_press(known) && other.flow.id != known.flow.id);
+    others.filter(move |other| is_press(other) && lasting(other).any(|effect| lasting(known).any(|own| own == effect)))
+}
+
+fn confirmations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let (errors, warnings): (Vec<_>, Vec<_>) = cases(journal).into_iter().partition(Case::would_be_error);
+    let chosen = errors.iter().take(MOST_CONFIRMED_ERRORS).chain(warnings.iter().take(MOST_CONFIRMED_WARNINGS));
+    chosen.filter_map(|case| confirmation(knowledge, case)).collect()
+}
+
+fn confirmation(knowledge: &Knowledge, case: &Case) -> Option<Job> {
+    let is_disturbance = |step: &Step| matches!(step, Step::Disturb { .. });
+    let best = case.shortest.map(|sighting| sighting.episode.job.steps());
+    if case.first.symptom.kind == FindingKind::StopsWorking
+        && let Some(best) = best
+    {
+        let steps = best.iter().filter(|step| !is_disturbance(step)).cloned().collect();
+        return case.controls.is_empty().then(|| Job::Script { purpose: Purpose::Control(case.key.clone()), steps });
+    }
+    let steps = next_try(&case.confirmations, openings(knowledge, case), best, is_disturbance)?;
+    Some(Job::Script { purpose: Purpose::Confirm(case.key.clone()), steps })
+}
+
+/// The ways to bring a symptom about again, shortest first.
+fn openings(knowledge: &Knowledge, case: &Case) -> Vec<Vec<Step>> {
+    let (symptom, steps) = (case.first.symptom, case.first.steps().into_iter().cloned().collect::<Vec<_>>());
+    let Some((last, before)) = steps.split_last() else { return vec![Vec::new()] };
+    let disturbance = before
+        .iter()
+        .rev()
+        .find(|step| matches!(step, Step::Disturb { .. }))
+        .filter(|_| !matches!(last, Step::Disturb { .. }));
+    let ending_in_last = |steps: Vec<&Step>| steps.into_iter().chain([last]).cloned().collect::<Vec<_>>();
+    if symptom.kind == FindingKind::StopsWorking {
+        return vec![ending_in_last([last].into_iter().chain(disturbance).collect())];
+    }
+    // An oracle's finding must show with its needs alone, or it is only the consequence of something else.
+    let mut openings = vec![vec![last.clone()]];
+    if !symptom.is_self_evident() {
+        return openings;
+    }
+    let mut done = Vec::new();
+    for entry in case.first.history() {
+        if let Entry::Activated { flow, .. } = entry
+            && knowledge.flow(&flow.id).is_some_and(|known| may_unlock(&known.flow))
+        {
+            let step = Step::Perform { flow: flow.id.clone(), thorough: false };
+            done.extend((!done.contains(&step)).then_some(step));
+        }
+    }
+    openings.extend(disturbance.map(|disturbance| ending_in_last(vec![disturbance])));
+    openings.extend(before.last().map(|previous| ending_in_last(vec![previous])));
+    openings.extend([ending_in_last(done.iter().collect()), steps.clone()]);
+    openings
+}

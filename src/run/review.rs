@@ -1,0 +1,77 @@
+//! Learns which flows need others, by performing them in a fresh scene in the reverse of the order they were found in.
+//!
+//! A flow can only need flows that were found before it, so one that works here needs nothing. One that fails is tried
+//! again after each success, and needs the flow after which it first works.
+
+use super::steps::take;
+use crate::agents::roster::Roster;
+use crate::evidence::tester::Tester;
+use crate::journal::entry::{Entry, Verdict};
+use crate::journal::knowledge::{Knowledge, may_unlock};
+use crate::journal::step::Step;
+use crate::scene::flow::Flow;
+
+/// Flows whose needs are open, and that no review has tried.
+pub fn has_work(knowledge: &Knowledge) -> bool {
+    knowledge.flows.iter().any(|known| {
+        known.activated_at.is_some() && !known.settled && !known.reviewed && !known.fatal && !known.flow.ends_scene()
+    })
+}
+
+pub async fn review(tester: &mut Tester, roster: &Roster) {
+    let usable = tester
+        .knowledge
+        .flows
+        .iter()
+        .filter(|known| known.activated_at.is_some() && !known.fatal && !known.flow.ends_scene());
+    let mut waiting: Vec<_> = usable
+        .filter(|known| !known.settled && !known.reviewed || may_unlock(&known.flow))
+        .map(|known| known.flow.clone())
+        .collect();
+    sweep(tester, roster, &mut waiting, None).await;
+}
+
+/// Tries each waiting flow, latest first. After one that changes the scene, those that failed get another turn.
+async fn sweep(tester: &mut Tester, roster: &Roster, waiting: &mut Vec<Flow>, after: Option<&str>) {
+    let mut failed: Vec<Flow> = Vec::new();
+    while let Some(mut flow) = waiting.pop() {
+        let is_open = |flow: &Flow| tester.knowledge.flow(&flow.id).is_some_and(|known| !known.settled);
+        if !is_open(&flow) && !waiting.iter().chain(&failed).any(is_open)
+            || tester.player.is_cut_off()
+            || tester.spoiled
+        {
+            failed.insert(0, flow);
+            continue;
+        }
+        // An item must be picked up before it can be fired or fitted, and may be used up by that.
+        if let Some(grab) = waiting.iter().position(|other| Some(&other.id) == flow.grab_id().as_ref()) {
+            let grab = waiting.remove(grab);
+            waiting.push(std::mem::replace(&mut flow, grab));
+        }
+        let (open, stuck) = (is_open(&flow), failed.iter().any(|other| Some(&other.id) == flow.grab_id().as_ref()));
+        if stuck
+            || take(tester, roster, &Step::Perform { flow: flow.id.clone(), thorough: false }).await != Verdict::Worked
+        {
+            failed.insert(
+                if stuck {
+                    failed
+                        .iter()
+                        .position(|other| Some(&other.id) == flow.grab_id().as_ref())
+                        .map_or(0, |grab| grab + 1)
+                } else {
+                    0
+                },
+                flow,
+            );
+            continue;
+        }
+        if open {
+            tester
+                .record(Entry::Needs { flow: flow.id.clone(), needs: after.map(str::to_owned).into_iter().collect() });
+        }
+        if may_unlock(&flow) {
+            Box::pin(sweep(tester, roster, &mut failed, Some(&flow.id))).await;
+        }
+    }
+    *waiting = failed;
+}

@@ -1,0 +1,80 @@
+//! What goes wrong in the app during a call: throws and invalid poses.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::task::{Poll, ready};
+
+use super::protocol::Refusal;
+use crate::journal::entry::Entry;
+use crate::journal::settings::Ignore;
+use crate::journal::symptom::FindingKind;
+use crate::motion::controls::{Command, Controls};
+use crate::motion::world::World;
+use crate::report::text;
+use crate::scene::frame::{Frame, PageEvent};
+
+const LONGEST_MESSAGE: usize = 2000;
+
+/// Keeps the first mishap since it was last asked.
+#[derive(Clone)]
+pub struct Mishaps {
+    first: Rc<RefCell<Option<Refusal>>>,
+    ignored: Vec<String>,
+}
+
+impl Mishaps {
+    pub fn ignoring(known: &[Ignore]) -> Self {
+        Self { first: Rc::default(), ignored: known.iter().filter_map(|known| known.message.clone()).collect() }
+    }
+
+    /// The same world, listened to. The player reports an exception once, but here it must fail every call it is in.
+    pub fn overhear(&self, world: Box<dyn World>) -> Box<dyn World> {
+        Box::new(Overheard { world, mishaps: self.clone() })
+    }
+
+    pub fn any(&self) -> bool {
+        self.first.borrow().is_some()
+    }
+
+    pub fn take(&self) -> Option<Refusal> {
+        self.first.take()
+    }
+
+    fn note(&self, mishap: Refusal) {
+        if !self.ignored.iter().any(|known| mishap.message.contains(known)) {
+            self.first.borrow_mut().get_or_insert(mishap);
+        }
+    }
+}
+
+struct Overheard {
+    world: Box<dyn World>,
+    mishaps: Mishaps,
+}
+
+impl World for Overheard {
+    fn poll_frame(&mut self, controls: &Controls) -> Poll<Frame> {
+        let frame = ready!(self.world.poll_frame(controls));
+        for event in &frame.events {
+            if let PageEvent::Exception { message, stack } = event {
+                let message = format!("The app threw {}", text::block(message, LONGEST_MESSAGE));
+                self.mishaps
+                    .note(Refusal { stack: Some(stack.clone()), ..Refusal::finding(FindingKind::Exception, message) });
+            }
+        }
+        Poll::Ready(frame)
+    }
+
+    fn command(&mut self, command: Command) {
+        self.world.command(command);
+    }
+
+    fn record(&mut self, entry: Entry) {
+        if let Entry::Symptom { symptom, .. } = &entry
+            && symptom.kind == FindingKind::InvalidTransform
+        {
+            self.mishaps.note(symptom.clone().into());
+        }
+        self.world.record(entry);
+    }
+}

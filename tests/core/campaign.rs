@@ -1,0 +1,106 @@
+use ghosthand::journal::entry::{Ending, Entry};
+use ghosthand::journal::settings::{Ignore, Phase, Settings};
+use ghosthand::journal::symptom::FindingKind;
+use ghosthand::report::model::{Report, Severity};
+use ghosthand::run::campaign::Campaign;
+use ghosthand::run::protocol::{Closing, Results};
+use ghosthand::scene::flow::Status;
+use ghosthand::scene::read::read_scene;
+
+use crate::simulation::{Fault, episode};
+
+fn flows_only() -> Settings {
+    Settings { only: Some(vec![Phase::Flows]), ..Settings::default() }
+}
+
+fn complete(campaign: &mut Campaign, fault: Fault) -> Results {
+    while let Some(batch) = Some(campaign.assign()).filter(|batch| !batch.is_empty()) {
+        // Backwards, as parallel workers might finish them.
+        for assignment in batch.iter().rev() {
+            episode(&assignment.brief, fault)
+                .into_iter()
+                .for_each(|entry| campaign.record(assignment.episode as usize, entry).unwrap());
+        }
+    }
+    campaign.finish(Closing::default())
+}
+
+fn run(settings: Settings, fault: Fault) -> Results {
+    complete(&mut Campaign::new(settings), fault)
+}
+
+fn statuses(report: &Report) -> Vec<(&str, Status)> {
+    let mut statuses: Vec<_> = report.flows.iter().map(|flow| (flow.id.as_str(), flow.status)).collect();
+    statuses.sort();
+    statuses
+}
+
+#[test]
+fn a_locked_flow_needs_its_switch_and_nothing_else() {
+    let report = run(flows_only(), Fault::None).report;
+    assert_eq!(statuses(&report), ["manipulate:gem", "select:lamp", "select:switch"].map(|id| (id, Status::Activated)));
+    assert_eq!(
+        report
+            .flows
+            .iter()
+            .flat_map(|flow| flow.needs.iter().map(|need| (flow.id.as_str(), need.as_str())))
+            .collect::<Vec<_>>(),
+        [("manipulate:gem", "select:switch")]
+    );
+    assert_eq!(report.findings, []);
+}
+
+#[test]
+fn one_fault_is_one_finding_and_blocks_what_needs_it() {
+    let scene = read_scene("scene.json", run(flows_only(), Fault::None).scene.as_bytes()).ok();
+    let settings = Settings { scene, ..flows_only() };
+    let Results { report, replays, .. } = run(settings.clone(), Fault::DeadSwitch);
+    assert_eq!(
+        statuses(&report),
+        [
+            ("manipulate:gem", Status::Blocked),
+            ("select:lamp", Status::Activated),
+            ("select:switch", Status::Unresponsive)
+        ]
+    );
+    assert_eq!(
+        report.findings.iter().map(|finding| (finding.kind, finding.severity)).collect::<Vec<_>>(),
+        [(FindingKind::Unresponsive, Severity::Error)]
+    );
+    for (fault, reproduced) in [(Fault::DeadSwitch, true), (Fault::None, false)] {
+        let mut replay = Campaign::replay(serde_json::from_str(&replays[0]).unwrap());
+        complete(&mut replay, fault);
+        let result = replay.replay_result().unwrap();
+        assert_eq!((result.reproduced, result.conclusive), (reproduced, true));
+    }
+
+    let ignore = vec![Ignore { object: Some("switch".into()), reason: "being rewired".into(), ..Ignore::default() }];
+    let finding = run(Settings { ignore, ..settings }, Fault::DeadSwitch).report.findings.remove(0);
+    assert_eq!((finding.severity, finding.ignored.as_deref()), (Severity::Warning, Some("being rewired")));
+}
+
+#[test]
+fn a_replay_is_shrunk_to_the_steps_that_matter() {
+    let finding = run(flows_only(), Fault::CursedGem).report.findings.remove(0);
+    assert!(finding.confirmed);
+    let mentions = |object| finding.steps.iter().filter(|step| step.contains(object)).count();
+    assert_eq!((finding.steps.len(), ["switch", "lamp", "gem"].map(mentions)), (4, [1, 1, 1]), "{:?}", finding.steps);
+}
+
+#[test]
+fn a_hang_that_does_not_come_back_costs_one_attempt_and_is_no_error() {
+    let mut campaign = Campaign::new(flows_only());
+    let entries = episode(&campaign.assign()[0].brief, Fault::None);
+    let fifth_attempt =
+        entries.iter().enumerate().filter(|(_, entry)| matches!(entry, Entry::Attempt { .. })).nth(4).unwrap().0;
+    for entry in entries.into_iter().take(fifth_attempt + 1).chain([Entry::Ended { at: 0.0, ending: Ending::Hung }]) {
+        campaign.record(0, entry).unwrap();
+    }
+    assert!(campaign.record(0, Entry::Notice { text: "too late".into() }).is_err());
+    let report = complete(&mut campaign, Fault::None).report;
+    assert_eq!(statuses(&report).len(), 3);
+    assert_eq!(
+        report.findings.iter().map(|finding| (finding.kind, finding.severity)).collect::<Vec<_>>(),
+        [(FindingKind::Hang, Severity::Warning)]
+    );
+}
