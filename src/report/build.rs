@@ -1,0 +1,307 @@
+//! Makes the report from the journal.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::model::*;
+use crate::journal::entry::{Ending, Entry, Verdict};
+use crate::journal::findings::{Case, cases};
+use crate::journal::job::{Job, Purpose};
+use crate::journal::knowledge::{Knowledge, KnownFlow};
+use crate::journal::record::Journal;
+use crate::journal::settings::Ignore;
+use crate::journal::step::{Disturbance, Step};
+use crate::journal::symptom::FindingKind;
+use crate::scene::flow::{Origin, Status};
+use crate::scene::naming::hash;
+
+/// Keeps the report small enough to open and to attach.
+const MOST_PATH_POINTS: usize = 4000;
+const MOST_NOTICES: usize = 50;
+
+/// What only the driver knows, and the agents' nets, are left for the caller to fill in.
+pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
+    let settings = &journal.settings;
+    let page = knowledge.page.clone().unwrap_or_default();
+    let findings = findings(journal, knowledge);
+    let objects = objects(journal, knowledge, &findings);
+    let input = journal.episodes.iter().rev().find_map(|episode| match episode.job {
+        Job::Explore { input } => Some(input),
+        _ => None,
+    });
+    let mut report = Report {
+        format: FORMAT,
+        run: Run {
+            app: settings.app.clone(),
+            title: page.title,
+            engine: page.engine,
+            engine_version: page.version,
+            seed: settings.seed(),
+            strategy: settings.strategy,
+            input: input.or(settings.input).unwrap_or_default(),
+            described: settings.scene.is_some(),
+            simulated_seconds: round(journal.seconds()),
+            episodes: journal.episodes.iter().filter(|episode| !episode.entries.is_empty()).count() as u32,
+            attempts: journal.entries().filter(|entry| matches!(entry, Entry::Outcome { .. })).count() as u32,
+            out_of_budget: journal.episodes.iter().any(|episode| episode.ending() == Some(Ending::OutOfBudget)),
+            ..Run::default()
+        },
+        probing: Probing {
+            objects: objects.len() as u32,
+            probed: objects.iter().filter(|object| object.probed).count() as u32,
+            socket_pairs_tried: knowledge.tried.keys().filter(|step| matches!(step, Step::Fit { .. })).count() as u32,
+            untried: Vec::new(),
+        },
+        objects,
+        flows: knowledge
+            .flows
+            .iter()
+            .filter(|known| known.sure || known.origin != Origin::Observed)
+            .map(|known| flow(knowledge, known))
+            .collect(),
+        findings,
+        disturbances: disturbances(journal),
+        paths: paths(journal),
+        ..Report::default()
+    };
+    add_remarks(journal, &mut report);
+    report
+}
+
+fn round(seconds: f64) -> f64 {
+    (seconds * 1000.0).round() / 1000.0
+}
+
+/// A flow's status, and the flow that blocks it if one does.
+pub fn status(knowledge: &Knowledge, known: &KnownFlow) -> (Status, Option<String>) {
+    if known.works() {
+        return (Status::Activated, None);
+    }
+    let mut before = knowledge.prerequisites(&known.flow.id);
+    before.extend(known.flow.grab_id());
+    match before.into_iter().find(|id| knowledge.flow(id).is_some_and(|needed| needed.failed && !needed.works())) {
+        Some(blocker) => (Status::Blocked, Some(blocker)),
+        None => (if known.failed { Status::Unresponsive } else { Status::Untried }, None),
+    }
+}
+
+fn flow(knowledge: &Knowledge, known: &KnownFlow) -> ReportedFlow {
+    let (status, blocker) = status(knowledge, known);
+    let flow = known.flow.clone();
+    ReportedFlow {
+        id: flow.id,
+        object: flow.object,
+        target: flow.target,
+        needs: flow.needs,
+        conditions: flow.conditions,
+        kind: flow.kind,
+        origin: known.origin,
+        status,
+        activated_at: known.activated_at.filter(|_| known.works()),
+        recipe: flow.recipe,
+        effects: if known.works() { flow.effects } else { Vec::new() },
+        note: blocker
+            .map(|blocker| format!("Blocked by {blocker}."))
+            .or((known.works() && !known.is_dependable())
+                .then(|| "It has not been repeated in a fresh scene, so scene.json leaves it out.".to_owned()))
+            .or(known.declared_by.as_ref().map(|by| format!("Declared by {by}."))),
+    }
+}
+
+fn objects(journal: &Journal, knowledge: &Knowledge, findings: &[Finding]) -> Vec<ReportedObject> {
+    let described: Option<BTreeSet<_>> =
+        journal.settings.scene.as_ref().map(|scene| scene.objects.iter().map(|object| &object.id).collect());
+    let parts: BTreeSet<_> = knowledge.objects.values().flat_map(|object| &object.parts).collect();
+    let in_flows: BTreeSet<_> =
+        knowledge.flows.iter().flat_map(|known| [&known.flow.object, &known.flow.target]).flatten().collect();
+    let in_findings: BTreeSet<_> = findings.iter().filter_map(|finding| finding.object.as_ref()).collect();
+    let attempted = knowledge.flows.iter().filter(|known| known.failed || known.activated_at.is_some());
+    let mut probed: BTreeSet<_> =
+        attempted.flat_map(|known| [known.flow.object.as_deref(), known.flow.target.as_deref()]).flatten().collect();
+    probed.extend(knowledge.tried.keys().filter_map(Step::object));
+    let listed = knowledge.objects.values().filter(|object| {
+        !parts.contains(&object.id) || in_flows.contains(&object.id) || in_findings.contains(&object.id)
+    });
+    listed
+        .map(|object| ReportedObject {
+            id: object.id.clone(),
+            name: object.name.clone(),
+            position: object.position,
+            size: object.size,
+            spawned: object.spawned,
+            probed: probed.contains(object.id.as_str()),
+            absent: findings
+                .iter()
+                .any(|finding| finding.kind == FindingKind::Missing && finding.object.as_ref() == Some(&object.id)),
+            new: described.as_ref().is_some_and(|described| !described.contains(&object.id)),
+        })
+        .collect()
+}
+
+/// The cases that are reported, errors first, each with its severity and the user's reason for ignoring it.
+pub fn reported_cases<'a>(journal: &'a Journal, knowledge: &Knowledge) -> Vec<(Case<'a>, Severity, Option<String>)> {
+    let judge = |case: Case<'a>| {
+        let symptom = case.best().symptom;
+        let recovered = symptom.kind == FindingKind::Unresponsive
+            && symptom.flow.as_ref().and_then(|id| knowledge.flow(id)).is_some_and(KnownFlow::works);
+        if recovered || case.is_refuted() && !symptom.is_self_evident() {
+            return None;
+        }
+        // A throw or a NaN is a fact however it came about. A hang or a crash may have been the machine's doing.
+        let certain =
+            case.is_confirmed() || matches!(symptom.kind, FindingKind::Exception | FindingKind::InvalidTransform);
+        let matches = |ignore: &&Ignore| {
+            ignore.kind.is_none_or(|kind| kind == symptom.kind)
+                && ignore.object.as_ref().is_none_or(|object| symptom.object.as_ref() == Some(object))
+                && ignore.message.as_ref().is_none_or(|text| symptom.message.contains(text))
+                && ignore.disturbance.is_none_or(|disturbance| symptom.disturbance == Some(disturbance))
+        };
+        let ignored = journal.settings.ignore.iter().find(matches).map(|ignore| ignore.reason.clone());
+        let severity =
+            if certain && case.would_be_error() && ignored.is_none() { Severity::Error } else { Severity::Warning };
+        Some((case, severity, ignored))
+    };
+    let mut reported: Vec<_> = cases(journal).into_iter().filter_map(judge).collect();
+    reported.sort_by_key(|&(_, severity, _)| severity);
+    reported
+}
+
+fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
+    let finding = |(index, (case, severity, ignored)): (usize, (Case, Severity, Option<String>))| {
+        let (sighting, symptom) = (case.best(), case.best().symptom.clone());
+        let class = match (symptom.kind, symptom.frames.first()) {
+            (FindingKind::Exception, Some(frame)) if frame.is_dependency() => FailureClass::Dependency,
+            (FindingKind::Exception | FindingKind::Hang | FindingKind::Crash, _) => FailureClass::App,
+            _ => FailureClass::Assertion,
+        };
+        let source = symptom.source().map(|frame| Source {
+            file: frame.file.clone(),
+            line: frame.line,
+            column: frame.column,
+            excerpt: frame.excerpt.clone(),
+        });
+        Finding {
+            id: format!("{}-{:06x}", symptom.kind, hash(&case.key) & 0xff_ffff),
+            kind: symptom.kind,
+            severity,
+            class,
+            source,
+            replay: Some(format!("replays/{}.json", index + 1)),
+            steps: told(knowledge, &sighting.steps()),
+            confirmed: case.is_confirmed(),
+            occurrences: case.occurrences,
+            at: round(case.first.at),
+            picture: sighting.picture().filter(|_| case.shortest.is_some()).cloned(),
+            ignored,
+            object: symptom.object,
+            flow: symptom.flow,
+            message: symptom.message,
+            disturbance: symptom.disturbance,
+            agent: symptom.agent,
+            likely_cause: symptom.likely_cause,
+            proof: symptom.proof,
+            stack: symptom.frames,
+        }
+    };
+    reported_cases(journal, knowledge).into_iter().enumerate().map(finding).collect()
+}
+
+/// A way to a finding, in words.
+pub fn told(knowledge: &Knowledge, steps: &[&Step]) -> Vec<String> {
+    const MOST_TOLD: usize = 12;
+    let skipped = steps.len().saturating_sub(MOST_TOLD);
+    let opening = std::iter::once("Enter VR".to_owned())
+        .chain((skipped > 0).then(|| format!("Take {skipped} earlier steps, listed in the replay file")));
+    opening
+        .chain(steps[skipped..].iter().map(|step| step.in_words(|id| knowledge.flow(id).map(|known| &known.flow))))
+        .collect()
+}
+
+fn disturbances(journal: &Journal) -> Vec<ReportedDisturbance> {
+    let mut tallies = BTreeMap::<Disturbance, (u32, u32)>::new();
+    for episode in journal.episodes_for(&Purpose::Disturbances) {
+        let mut current = None;
+        for (step, verdict) in episode.attempts() {
+            match (step, verdict, current) {
+                (Step::Disturb { disturbance, .. }, ..) => {
+                    current = (verdict != Some(Verdict::NotJudged)).then_some(*disturbance);
+                    current.map(|disturbance| tallies.entry(disturbance).or_default());
+                }
+                (Step::Perform { .. }, Some(Verdict::Worked | Verdict::Nothing), Some(disturbance)) => {
+                    let (repeated, worked) = tallies.entry(disturbance).or_default();
+                    (*repeated, *worked) = (*repeated + 1, *worked + u32::from(verdict == Some(Verdict::Worked)));
+                }
+                _ => {}
+            }
+        }
+    }
+    tallies
+        .into_iter()
+        .map(|(disturbance, (repeated, worked))| ReportedDisturbance { disturbance, repeated, worked })
+        .collect()
+}
+
+fn paths(journal: &Journal) -> Vec<Vec<crate::journal::entry::PathPoint>> {
+    let mut paths = Vec::new();
+    for (start, episode) in journal.timeline() {
+        let points = episode.entries.iter().flat_map(|entry| match entry {
+            Entry::Outcome { path, .. } => path.as_slice(),
+            _ => &[],
+        });
+        paths.push(
+            points
+                .map(|point| crate::journal::entry::PathPoint { at: round(start + point.at), ..*point })
+                .collect::<Vec<_>>(),
+        );
+    }
+    let stride = paths.iter().map(Vec::len).sum::<usize>().div_ceil(MOST_PATH_POINTS).max(1);
+    paths.into_iter().filter(|path| !path.is_empty()).map(|path| path.into_iter().step_by(stride).collect()).collect()
+}
+
+fn add_remarks(journal: &Journal, report: &mut Report) {
+    let notice = |report: &mut Report, text: &str| {
+        if report.notices.len() < MOST_NOTICES && !report.notices.iter().any(|known| known == text) {
+            report.notices.push(text.to_owned());
+        }
+    };
+    if report.run.engine == "none" {
+        let text = "The scene's objects were not visible to ghosthand, so only buttons, teleports and exceptions were tested. \
+                    To test the objects too, give the page a small adapter: see docs/engines.md.";
+        notice(report, text);
+    }
+    for episode in &journal.episodes {
+        for entry in &episode.entries {
+            match entry {
+                Entry::Notice { text } => notice(report, text),
+                Entry::FailedRequest { request }
+                    if !report.failed_requests.contains(request) && report.failed_requests.len() < MOST_NOTICES =>
+                {
+                    report.failed_requests.push(request.clone());
+                }
+                Entry::Untried { untried } => {
+                    report.probing.untried.retain(|known| known.reason != untried.reason);
+                    report.probing.untried.push(untried.clone());
+                }
+                Entry::Picture { picture } if picture.radius.is_none() && report.picture.is_none() => {
+                    report.picture = Some(picture.clone())
+                }
+                Entry::Ended { ending: Ending::Navigated, .. } => {
+                    let step = episode
+                        .attempts()
+                        .last()
+                        .and_then(|(step, _)| step.object().map(|object| format!(" while {object} was being tried")));
+                    notice(
+                        report,
+                        &format!(
+                            "The page navigated away{}. The run went on in a fresh load.",
+                            step.unwrap_or_default()
+                        ),
+                    );
+                }
+                Entry::Ended { ending: Ending::NeverEntered, .. } => {
+                    notice(report, "One load of the page never got into VR, so its part of the run was left out.")
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! `report.json`, and everything that is drawn from it.
+
+pub mod model;
+
+pub mod annotations;
+pub mod build;
+pub mod html;
+pub mod junit;
+pub mod markdown;
+mod overview;
+pub mod read;
+pub mod terminal;
+pub mod text;
+pub mod wording;

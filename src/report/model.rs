@@ -1,0 +1,226 @@
+//! The contents of `report.json`. Every other output is drawn from this alone.
+//!
+//! Times are simulated seconds into the run.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::journal::entry::{FailedRequest, PathPoint, Picture, Untried};
+use crate::journal::settings::Strategy;
+use crate::journal::step::Disturbance;
+use crate::journal::symptom::{Contact, Excerpt, FindingKind, StackFrame};
+use crate::scene::description::Point;
+use crate::scene::flow::{Effect, Input, Kind, Origin, Recipe, Status};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Report {
+    pub format: u32,
+    pub run: Run,
+    pub objects: Vec<ReportedObject>,
+    pub flows: Vec<ReportedFlow>,
+    /// Errors first.
+    pub findings: Vec<Finding>,
+    pub probing: Probing,
+    pub agents: Vec<ReportedAgent>,
+    pub disturbances: Vec<ReportedDisturbance>,
+    /// One for each episode.
+    pub paths: Vec<Vec<PathPoint>>,
+    pub notices: Vec<String>,
+    pub failed_requests: Vec<FailedRequest>,
+    /// The first view in VR.
+    pub picture: Option<Picture>,
+    /// Lines of the app's own sources that ran. Only Chrome can tell.
+    pub lines: Vec<FileCoverage>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Run {
+    pub app: String,
+    pub title: String,
+    /// `none` when the scene's objects could not be seen.
+    pub engine: String,
+    pub engine_version: Option<String>,
+    pub browser: String,
+    pub seed: u32,
+    pub strategy: Strategy,
+    pub input: Input,
+    /// It was held against a scene file.
+    pub described: bool,
+    pub simulated_seconds: f64,
+    pub wall_seconds: f64,
+    pub episodes: u32,
+    pub attempts: u32,
+    pub interrupted: bool,
+    pub out_of_budget: bool,
+    /// ISO 8601.
+    pub started_at: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ReportedObject {
+    pub id: String,
+    pub name: Option<String>,
+    pub position: Option<Point>,
+    pub size: Option<Point>,
+    pub spawned: bool,
+    /// At least one attempt was aimed at it.
+    pub probed: bool,
+    /// The scene file has it, and the scene did not.
+    pub absent: bool,
+    /// The scene has it, and the scene file did not.
+    pub new: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReportedFlow {
+    pub id: String,
+    pub object: Option<String>,
+    pub target: Option<String>,
+    pub needs: Vec<String>,
+    #[serde(default, rename = "while")]
+    pub conditions: Vec<String>,
+    pub kind: Kind,
+    pub origin: Origin,
+    pub status: Status,
+    pub activated_at: Option<f64>,
+    #[serde(default)]
+    pub recipe: Option<Recipe>,
+    /// The evidence.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+    /// What declared it, what blocked it, or why it was not tried.
+    #[serde(default)]
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// Whose code failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailureClass {
+    App,
+    Dependency,
+    /// Nothing threw: an oracle did not hold.
+    Assertion,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// Lower-case letters, digits and hyphens; the same between runs.
+    pub id: String,
+    pub kind: FindingKind,
+    pub severity: Severity,
+    pub class: FailureClass,
+    pub object: Option<String>,
+    pub flow: Option<String>,
+    pub message: String,
+    /// The first frame outside dependencies.
+    pub source: Option<Source>,
+    pub disturbance: Option<Disturbance>,
+    /// Relative to the report's folder.
+    pub replay: Option<String>,
+    /// The replay in words.
+    #[serde(default)]
+    pub steps: Vec<String>,
+    /// It showed again in a fresh scene.
+    #[serde(default)]
+    pub confirmed: bool,
+    #[serde(default)]
+    pub occurrences: u32,
+    #[serde(default)]
+    pub at: f64,
+    #[serde(default)]
+    pub agent: Option<String>,
+    #[serde(default)]
+    pub likely_cause: Option<String>,
+    #[serde(default)]
+    pub proof: Vec<Contact>,
+    #[serde(default)]
+    pub stack: Vec<StackFrame>,
+    #[serde(default)]
+    pub picture: Option<Picture>,
+    /// The user's reason for ignoring it, which makes it a warning.
+    #[serde(default)]
+    pub ignored: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Source {
+    pub file: String,
+    pub line: u32,
+    #[serde(default)]
+    pub column: u32,
+    #[serde(default)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// Observed flows are activated by definition; this says how far the search for them went.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Probing {
+    pub objects: u32,
+    pub probed: u32,
+    pub socket_pairs_tried: u32,
+    pub untried: Vec<Untried>,
+}
+
+/// An agent and its Petri net.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ReportedAgent {
+    pub name: String,
+    pub about: String,
+    pub attempts: u32,
+    pub places: Vec<ReportedPlace>,
+    pub transitions: Vec<ReportedTransition>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ReportedPlace {
+    pub name: String,
+    /// At the start.
+    pub tokens: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ReportedTransition {
+    pub name: String,
+    pub from: Vec<String>,
+    pub to: Vec<String>,
+    /// In words.
+    pub sensor: String,
+    pub effector: String,
+    pub passed: u32,
+    pub failed: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ReportedDisturbance {
+    pub disturbance: Disturbance,
+    /// Flows that were repeated after it, and how many of those still worked.
+    pub repeated: u32,
+    pub worked: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FileCoverage {
+    pub file: String,
+    pub lines: u32,
+    pub covered: u32,
+}
+
+crate::display_as_word!(Severity, FailureClass);

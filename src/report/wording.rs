@@ -1,0 +1,237 @@
+//! How findings and flows are put into words. Every format takes its wording from here.
+
+use super::model::{FailureClass, Finding, ReportedFlow, Source};
+use super::text::{self, name};
+use crate::journal::symptom::{Contact, FindingKind};
+use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind, Origin, Reach, Status};
+
+/// Where `ghosthand run` writes when it is given no `--out`.
+pub const DEFAULT_FOLDER: &str = "ghosthand-report";
+
+/// What went wrong, in a few plain words.
+pub fn title(finding: &Finding) -> String {
+    let title = match (finding.kind, &finding.object, receptacle(finding)) {
+        (FindingKind::Unresponsive, Some(item), Some(receptacle)) => {
+            format!("“{}” does not take “{}”", name(receptacle), name(item))
+        }
+        (kind, object, _) => kind_title(kind, object.as_deref()),
+    };
+    match finding.disturbance {
+        Some(disturbance) => format!("{title} after {}", disturbance.in_words()),
+        None => title,
+    }
+}
+
+/// A socket's finding names the item, but it is the receptacle that stays silent.
+fn receptacle(finding: &Finding) -> Option<&str> {
+    finding.flow.as_ref()?.strip_prefix(&Flow::id_for(Kind::Socket, finding.object.as_deref(), Some("")))
+}
+
+pub fn kind_title(kind: FindingKind, object: Option<&str>) -> String {
+    let quoted = object.map(|object| format!("“{}”", name(object)));
+    let subject = |otherwise: &str| quoted.clone().unwrap_or_else(|| otherwise.to_owned());
+    let using = |with: &str, without: &str| match &quoted {
+        Some(object) => format!("Using {object} {with}"),
+        None => without.to_owned(),
+    };
+    match kind {
+        FindingKind::Exception => using("throws an exception", "The app throws an exception"),
+        FindingKind::Hang => using("freezes the app", "The app freezes"),
+        FindingKind::Crash => using("crashes the tab", "The tab crashes"),
+        FindingKind::InvalidTransform => format!("{} gets a pose that is not a number", subject("An object")),
+        FindingKind::Unresponsive => format!("{} does not respond", subject("An interaction")),
+        FindingKind::Missing => format!("{} is missing from the scene", subject("An object")),
+        FindingKind::NoFollow => format!("{} does not follow the hand", subject("A grabbed object")),
+        FindingKind::Stuck => format!("{} sticks to the hand", subject("A grabbed object")),
+        FindingKind::FellThrough => format!("{} falls through the floor", subject("A dropped object")),
+        FindingKind::NoCollision => format!("{} passes through what should stop it", subject("An object")),
+        FindingKind::TeleportOutOfBounds => "The player can teleport out of bounds".to_owned(),
+        FindingKind::TeleportIntoObject => "The player can teleport into something solid".to_owned(),
+        FindingKind::StopsWorking => format!("{} stops working", subject("An interaction")),
+        FindingKind::Assertion => match &quoted {
+            Some(object) => format!("One of your checks fails on {object}"),
+            None => "One of your checks fails".to_owned(),
+        },
+    }
+}
+
+/// The reason to care.
+pub fn why_it_matters(kind: FindingKind) -> &'static str {
+    match kind {
+        FindingKind::Exception => {
+            "The rest of that handler or frame never runs, and a player in a headset sees no error message."
+        }
+        FindingKind::Hang => "The view stops following the head, and the player has to quit the browser.",
+        FindingKind::Crash => "The player is thrown out of VR and loses their progress.",
+        FindingKind::InvalidTransform => {
+            "An object with NaN in its pose vanishes for good, and the NaN spreads to whatever is computed from it."
+        }
+        FindingKind::Unresponsive => "A player who does the right thing gets no answer, and may be unable to go on.",
+        FindingKind::Missing => "The scene file expects this object. Without it, none of its interactions can be done.",
+        FindingKind::NoFollow => "It reacts to the grab but stays behind, so the player cannot carry it anywhere.",
+        FindingKind::Stuck => "The player cannot put it down, and so loses the use of that hand.",
+        FindingKind::FellThrough => "Once dropped it is gone, and so is everything that it was needed for.",
+        FindingKind::NoCollision => "Players expect things to stay where they put them, and will lose sight of it.",
+        FindingKind::TeleportOutOfBounds => "The player ends up outside the level, perhaps with no way back.",
+        FindingKind::TeleportIntoObject => "The player lands inside the geometry, and can neither see nor reach out.",
+        FindingKind::StopsWorking => {
+            "It worked earlier in the same run. This happens to real players, who then have to reload the page."
+        }
+        FindingKind::Assertion => "The app did not do what your agent file says it must.",
+    }
+}
+
+pub fn class_in_words(class: FailureClass) -> &'static str {
+    match class {
+        FailureClass::App => "in the app’s code",
+        FailureClass::Dependency => "in a dependency",
+        FailureClass::Assertion => "nothing threw",
+    }
+}
+
+/// `src/gun.js:31`.
+pub fn place(source: &Source) -> String {
+    format!("{}:{}", text::line(&source.file, 200), source.line)
+}
+
+pub fn replay_command(finding: &Finding, folder: &str) -> Option<String> {
+    let path = text::join_path(folder, finding.replay.as_ref()?);
+    Some(format!("npx ghosthand replay {}", text::shell_word(&path)))
+}
+
+/// Everything about a finding but its title, as plain text.
+pub fn explanation(finding: &Finding) -> String {
+    let mut lines = vec![text::block(&finding.message, 2000)];
+    lines.extend(finding.source.as_ref().map(|source| format!("at {}", place(source))));
+    lines.push(format!("\nWhy it matters: {}", why_it_matters(finding.kind)));
+    lines.extend(finding.likely_cause.as_ref().map(|cause| format!("Likely cause: {}", text::line(cause, 500))));
+    lines.extend(finding.ignored.as_ref().map(|reason| format!("Ignored: {}", text::line(reason, 500))));
+    if !finding.steps.is_empty() {
+        lines.push("\nSteps:".to_owned());
+        let steps = finding.steps.iter().zip(1..);
+        lines.extend(steps.map(|(step, number)| format!("  {number}. {}", text::line(step, 300))));
+    }
+    if !finding.proof.is_empty() {
+        lines.push("\nTried:".to_owned());
+        let proof = finding.proof.iter();
+        lines.extend(proof.map(|tried| format!("  - {}: {}", approach(tried.approach), contact(tried))));
+    }
+    lines.extend(replay_command(finding, DEFAULT_FOLDER).map(|command| format!("\nSee it again: {command}")));
+    lines.join("\n")
+}
+
+/// What the player does: `Put “key” in “lock”`.
+pub fn action(flow: &ReportedFlow) -> String {
+    let quoted = |id: &Option<String>| id.as_ref().map(|id| format!("“{}”", name(id)));
+    let object = quoted(&flow.object).unwrap_or_else(|| "something".to_owned());
+    match flow.kind {
+        Kind::Select => format!("Select {object}"),
+        Kind::Poke => format!("Touch {object}"),
+        Kind::Manipulate => format!("Pick up {object}"),
+        Kind::Fire => format!("Fire {object}"),
+        Kind::Socket => format!("Put {object} in {}", quoted(&flow.target).unwrap_or_else(|| "its place".to_owned())),
+        Kind::Custom => format!("Work {object}"),
+        Kind::Teleport if flow.object.is_some() => format!("Teleport onto {object}"),
+        Kind::Teleport => "Teleport".to_owned(),
+        Kind::Global => match flow.recipe.and_then(|recipe| recipe.approach.button) {
+            Some(pressed) => format!("Use the {} anywhere", button(pressed)),
+            None => "Press a button anywhere".to_owned(),
+        },
+    }
+}
+
+pub fn kind_meaning(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Select => "point and press",
+        Kind::Poke => "touch",
+        Kind::Manipulate => "pick up and move",
+        Kind::Fire => "hold and trigger",
+        Kind::Socket => "put in its place",
+        Kind::Custom => "levers, dials, drawers",
+        Kind::Teleport => "move the player",
+        Kind::Global => "a button, anywhere",
+    }
+}
+
+pub fn origin_meaning(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Described => "listed in the scene file",
+        Origin::Declared => "declared by the app’s toolkit",
+        Origin::Observed => "found by probing",
+    }
+}
+
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::Activated => "Responded",
+        Status::Unresponsive => "No response",
+        Status::Blocked => "Blocked",
+        Status::Untried => "Untried",
+    }
+}
+
+fn button(button: Button) -> &'static str {
+    match button {
+        Button::Trigger => "trigger",
+        Button::Squeeze => "grip button",
+        Button::Primary => "A or X button",
+        Button::Secondary => "B or Y button",
+        Button::StickPress => "thumbstick click",
+        Button::StickForward => "thumbstick forward",
+        Button::StickSideways => "thumbstick sideways",
+    }
+}
+
+/// `right controller, by ray, trigger`.
+pub fn approach(approach: Approach) -> String {
+    let reach = match approach.reach {
+        Reach::Ray => "by ray",
+        Reach::Near => "touching",
+    };
+    let way = match approach.input {
+        Input::Controllers => format!("{} controller, {reach}", approach.hand),
+        Input::Hands => format!("{} hand, {reach}", approach.hand),
+        Input::Gaze => "gaze".to_owned(),
+    };
+    match approach.button {
+        Some(Button::Trigger) if approach.input == Input::Hands => format!("{way}, pinch"),
+        Some(pressed) => format!("{way}, {}", button(pressed)),
+        None => way,
+    }
+}
+
+/// What the collision oracle saw of one approach.
+pub fn contact(contact: &Contact) -> String {
+    let object = name(&contact.object);
+    let mut words = match (contact.met, contact.approach.reach) {
+        (true, Reach::Ray) => format!("the ray hit “{object}” from {:.2} m", contact.distance),
+        (true, Reach::Near) => format!("touched “{object}”"),
+        (false, Reach::Ray) => format!("the ray missed “{object}”"),
+        (false, Reach::Near) => format!("stayed {:.2} m from “{object}”", contact.distance),
+    };
+    if let Some(point) = contact.point.filter(|_| contact.met) {
+        words += &format!(" at {}", text::coordinates(point));
+    }
+    if let Some(obstacle) = &contact.obstacle {
+        words += &format!(", with “{}” in the way", name(obstacle));
+    }
+    words
+}
+
+pub fn effect(effect: &Effect) -> String {
+    let object = name(&effect.object);
+    let words = match effect.change {
+        Change::Transform => format!("“{object}” moved"),
+        Change::Parent => format!("“{object}” changed parent"),
+        Change::Material => format!("“{object}” changed its look"),
+        Change::Content => format!("“{object}” changed its text, texture or shape"),
+        Change::Visibility => format!("“{object}” was shown or hidden"),
+        Change::Spawn => format!("“{object}” appeared"),
+        Change::Removal => format!("“{object}” was removed"),
+        Change::Sound => "a sound played".to_owned(),
+        Change::Haptic => "the controller vibrated".to_owned(),
+        Change::Viewer => "the player moved".to_owned(),
+        Change::LeftVr => "the session ended".to_owned(),
+    };
+    if effect.passing { format!("{words} for a moment") } else { words }
+}
