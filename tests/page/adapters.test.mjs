@@ -1,0 +1,294 @@
+// One suite for every adapter, on minified bundles of the scene that apps/README.md describes.
+/* global app */
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { bundledSite, serve, site } from "../support/site.mjs";
+import { openBrowser } from "./support/browser.mjs";
+import { ENTER_BUTTON, appSource, rawPage, rounded, serveRaw } from "./support/pages.mjs";
+
+const browser = await openBrowser();
+after(() => browser.close());
+
+function bundled(name) {
+  let folder;
+  const options = {
+    entryPoints: [`src/${name}`],
+    jsx: "automatic",
+    external: ["node:*"],
+    sourcemap: false,
+    logLevel: "error",
+  };
+  return () => (folder ??= bundledSite({ [`src/${name}`]: appSource(name) }, options));
+}
+const three = bundled("three.js");
+const babylon = bundled("babylon.js");
+const playcanvas = bundled("playcanvas.js");
+const aframe = () => site({ "index.html": appSource("aframe.html") });
+const custom = () =>
+  site({
+    "index.html": rawPage(`${ENTER_BUTTON}<script type="module" src="custom.js"></script>`),
+    "raw.js": appSource("raw.js"),
+    "custom.js": appSource("custom.js"),
+  });
+
+const APPS = {
+  "three.js": { engine: "three", folder: three },
+  "A-Frame": { engine: "aframe", folder: aframe, declares: true },
+  "React Three Fiber": { engine: "r3f", folder: bundled("r3f.jsx"), declares: true },
+  Babylon: { engine: "babylon", folder: babylon, declares: true, mirrored: true },
+  "Babylon, right-handed": { engine: "babylon", folder: babylon, query: "?right-handed", declares: true },
+  PlayCanvas: { engine: "playcanvas", folder: playcanvas },
+  "PlayCanvas without its hook": { engine: "playcanvas", folder: playcanvas, query: "?no-hook" },
+  "a user's adapter": { engine: "home-made", folder: custom, declares: true },
+};
+
+/** Runs in the page. */
+function* survey(page) {
+  page.place("head", [0.3, 1.2, -0.4]);
+  yield* page.frames(40);
+  const cube = page.named("cube");
+  const mesh = page.meshOf(cube);
+  const seen = { facts: page.facts, view: [...page.view], head: app.head(), nodes: structuredClone(page.nodes) };
+  seen.geometry = page.geometries[mesh.geometry];
+  const { positions, indices } = page.triangles(mesh.geometry);
+  seen.triangles = { largest: Math.max(...positions), corners: indices.length };
+  seen.idle = [];
+  for (let frame = 0; frame < 35; frame++) {
+    yield;
+    seen.idle.push(
+      ...[...page.changed, ...page.moved].filter((handle) => page.nodes[handle].geometry && !page.nodes[handle].avatar),
+    );
+  }
+  seen.cube = { first: structuredClone(mesh) };
+  const changes = {
+    moved: () => app.move(0.8),
+    painted: () => app.paint("#00ff00"),
+    paintedBack: () => app.paint("#ff0000"),
+    redrawn: () => app.redraw(),
+    hidden: () => app.show(false),
+    shown: () => app.show(true),
+    removed: () => app.attach(false),
+    returned: () => app.attach(true),
+    lost: () => app.move(NaN),
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    change();
+    yield;
+    seen.cube[name] = { ...structuredClone(mesh), isNaN: Number.isNaN(mesh.position[0]) };
+  }
+  app.move(0.5);
+  yield* page.command("end-session");
+  yield* page.frames(20);
+  yield* page.command("enter-session");
+  yield* page.frames(120);
+  return { ...seen, headAgain: app.head(), viewAgain: [...page.view], events: page.events, cubeAgain: mesh };
+}
+
+const transform = (matrix, [x, y, z]) =>
+  [0, 1, 2].map((row) => matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]);
+
+for (const [title, { engine, folder, query = "", declares, mirrored }] of Object.entries(APPS)) {
+  describe(title, () => {
+    let seen;
+    const named = (name) => seen.nodes.find((node) => node.name === name);
+    const childrenOf = (node) => seen.nodes.filter((child) => child.handle > 0 && child.parent === node.handle);
+    const meshOf = (node) => (node.geometry ? node : childrenOf(node).find((child) => child.geometry));
+    const closers = [];
+    before(async () => {
+      const { url } = await serve({ after: (close) => closers.push(close) }, await folder());
+      seen = await browser.play(url + query, survey);
+    });
+    after(() => closers.forEach((close) => close()));
+
+    test("is recognised, enters VR and throws nothing", () => {
+      assert.equal(seen.facts.engine, engine);
+      assert.equal(seen.facts.mode, "immersive-vr");
+      assert.deepEqual(
+        seen.events.filter(({ type }) => type === "exception"),
+        [],
+      );
+    });
+
+    test("reports names, parents and world positions", () => {
+      assert.equal(seen.nodes[0].kind, "scene");
+      assert.equal(named("book").parent, named("shelf").handle);
+      assert.deepEqual(rounded(named("book").position), [-1, 1.5, -1]);
+      assert.deepEqual(rounded(named("cube").position), [0.5, 1, -1]);
+      assert.equal(named("shelf").geometry, 0);
+    });
+
+    test("gives bounds and triangles", () => {
+      assert.deepEqual(rounded([...seen.geometry.min, ...seen.geometry.max]), [-0.1, -0.1, -0.1, 0.1, 0.1, 0.1]);
+      assert.deepEqual(rounded([seen.triangles.largest, seen.triangles.corners]), [0.1, 36]);
+    });
+
+    test("reports an invisible mesh as such", () => {
+      const { present, visible } = meshOf(named("ghost"));
+      assert.deepEqual({ present, visible }, { present: true, visible: false });
+    });
+
+    test("reports each instance as a child of a holder with no geometry", () => {
+      const bricks = childrenOf(named("bricks"));
+      assert.equal(named("bricks").geometry, 0);
+      assert.deepEqual(
+        bricks.map(({ position }) => rounded(position)),
+        [0, 1, 2].map((x) => [x, 2, -3]),
+      );
+      assert.ok(bricks.every(({ geometry, visible }) => geometry > 0 && visible));
+    });
+
+    test("marks all that the toolkit draws as avatar, and nothing of the app's", () => {
+      const own = ["cube", "book", "ghost"].map((name) => meshOf(named(name))).concat(childrenOf(named("bricks")));
+      const handles = (nodes) => nodes.map(({ handle }) => handle).sort();
+      assert.deepEqual(handles(seen.nodes.filter(({ geometry, avatar }) => geometry && !avatar)), handles(own));
+    });
+
+    test("sends no rows for objects at rest", () => assert.deepEqual(seen.idle, []));
+
+    test("shows each change in the next frame", () => {
+      const { first, moved, painted, paintedBack, redrawn, hidden, shown } = seen.cube;
+      assert.deepEqual(rounded(moved.position), [0.8, 1, -1]);
+      assert.deepEqual([moved.material, moved.content], [first.material, first.content]);
+      assert.notEqual(painted.material, first.material);
+      assert.equal(paintedBack.material, first.material);
+      assert.notDeepEqual([redrawn.material, redrawn.content], [first.material, first.content]);
+      assert.deepEqual([hidden.present, hidden.visible, shown.visible], [true, false, true]);
+    });
+
+    test("keeps the handle of a node that leaves and returns", () => {
+      assert.deepEqual([seen.cube.removed.present, seen.cube.returned.present], [false, true]);
+    });
+
+    test("passes NaN through", () => assert.deepEqual([seen.cube.returned.isNaN, seen.cube.lost.isNaN], [false, true]));
+
+    test("places tracking space where the engine does", () => {
+      assert.deepEqual(rounded(seen.view.slice(12, 15)), [1, 0, 2]);
+      assert.deepEqual(rounded(transform(seen.view, [0.3, 1.2, -0.4])), rounded(seen.head));
+      assert.equal(seen.view[0] * seen.view[10] < 0, Boolean(mirrored));
+    });
+
+    test("follows the app into a second session", () => {
+      const sessions = seen.events.map(({ type }) => type).filter((type) => type.startsWith("session"));
+      assert.deepEqual(sessions, ["session-started", "session-ended", "session-started"]);
+      assert.deepEqual(rounded(transform(seen.viewAgain, [0.3, 1.2, -0.4])), rounded(seen.headAgain));
+      assert.ok(seen.cubeAgain.present);
+    });
+
+    test("reports what the toolkit declares", () => {
+      const roles = ["cube", "book", "ghost"].map((name) => named(name).declares.map(({ role }) => role));
+      assert.deepEqual(roles, declares ? [["manipulate"], ["select"], []] : [[], [], []]);
+    });
+  });
+}
+
+test("A-Frame's pointer is the ray that its raycaster casts", async (t) => {
+  const { url } = await serve(t, aframe());
+  const { pointer, cast } = await browser.play(url, function* (page) {
+    page.place("left", [0, 1, 0]);
+    yield* page.frames(40);
+    const { origin, direction } = document.querySelector("[laser-controls]").components.raycaster.raycaster.ray;
+    return {
+      pointer: [...page.view.slice(16, 22)],
+      cast: [origin.x - 1, origin.y - 1, origin.z - 2, ...direction.toArray()],
+    };
+  });
+  assert.deepEqual(rounded(pointer), rounded(cast));
+  assert.notDeepEqual(rounded(pointer.slice(3)), [0, 0, -1]);
+});
+
+test("three.js: rays, hands, skies, uniforms and the scene's own look", async (t) => {
+  const { url } = await serve(t, await three());
+  const seen = await browser.play(url, function* (page) {
+    const { THREE, scene, controllers } = app;
+    const add = (name, geometry, material) => scene.add(Object.assign(new THREE.Mesh(geometry, material), { name }));
+    const uniforms = { uTime: { value: 0 }, level: { value: 0 } };
+    add("sky", new THREE.SphereGeometry(100), new THREE.MeshBasicMaterial({ side: THREE.BackSide }));
+    add("meter", new THREE.PlaneGeometry(), new THREE.ShaderMaterial({ uniforms }));
+    new THREE.Raycaster().intersectObject(scene.getObjectByName("book"));
+    controllers[0].attach(scene.getObjectByName("cube"));
+    yield;
+    const changes = {};
+    const edits = {
+      time: () => uniforms.uTime.value++,
+      level: () => uniforms.level.value++,
+      fog: () => (scene.fog = new THREE.Fog("#ffffff")),
+      grow: () => scene.getObjectByName("meter").geometry.scale(2, 2, 2),
+    };
+    for (const [name, edit] of Object.entries(edits)) {
+      edit();
+      yield;
+      changes[name] = page.changed.map((handle) => page.nodes[handle].name || page.nodes[handle].kind);
+    }
+    const [book, cube, sky, meter] = ["book", "cube", "sky", "meter"].map((name) => page.named(name));
+    const flags = [
+      book.aimedAt,
+      cube.aimedAt,
+      cube.avatar,
+      page.nodes[cube.parent].avatar,
+      sky.intangible,
+      cube.intangible,
+    ];
+    return { changes, flags, width: page.geometries[meter.geometry].max[0], features: page.facts.features };
+  });
+  assert.deepEqual(seen.changes, { time: [], level: ["meter"], fog: ["scene"], grow: ["meter"] });
+  assert.deepEqual(seen.flags, [true, false, false, true, true, false]);
+  assert.equal(seen.width, 1);
+  assert.ok(!seen.features.includes("depth-sensing"));
+});
+
+test("three.js is found late on a page that replaces its hook", async (t) => {
+  const { url } = await serve(t, await three(), (request, response) => {
+    const html =
+      '<body><script>__THREE_DEVTOOLS__ = new EventTarget()</script><script type="module" src="main.js"></script>';
+    return request.url === "/" && Boolean(response.setHeader("content-type", "text/html").end(html));
+  });
+  const seen = await browser.play(url, function* (page) {
+    yield;
+    return [page.facts.engine, page.named("book").position];
+  });
+  assert.deepEqual(seen, ["three", [-1, 1.5, -1]]);
+});
+
+test("an adapter that fails in an episode gives a notice, and stalls it with the scene as it was", async (t) => {
+  const { url } = await serve(t, custom());
+  const seen = await browser.play(url, function* (page) {
+    window.ghosthandAdapter.objects = () => [{ key: 1, name: "lamp", matrix: [1] }];
+    yield* page.frames(10);
+    return { events: page.events.slice(1), appRan: page.appRan, stillThere: page.named("cube").present };
+  });
+  assert.equal(seen.events.length, 1);
+  assert.match(
+    seen.events[0].text,
+    /home-made adapter could not read the scene.*matrix of "lamp" must have 16 numbers/,
+  );
+  assert.deepEqual([seen.appRan, seen.stillThere], [false, true]);
+});
+
+test("an adapter that fails from the start leaves an engine-less run", async (t) => {
+  const url = await serveRaw(t, `${ENTER_BUTTON}<script>ghosthandAdapter = { objects: () => missing() }</script>`);
+  const seen = await browser.play(url, function* (page) {
+    yield;
+    return [page.facts.engine, page.nodes.length, page.appRan, page.events.map(({ type }) => type)];
+  });
+  assert.deepEqual(seen, ["none", 0, true, ["session-started", "notice"]]);
+});
+
+test("three.js still compiles a new material and throws on a bad uniform, though nothing is drawn", async (t) => {
+  const { url } = await serve(t, await three());
+  const seen = await browser.play(url, function* (page) {
+    const { THREE, scene } = app;
+    const [cube, book] = ["cube", "book"].map((name) =>
+      Object.assign(scene.getObjectByName(name), { frustumCulled: false }),
+    );
+    let isCompiled = false;
+    cube.material = Object.assign(new THREE.MeshNormalMaterial(), { onBeforeCompile: () => (isCompiled = true) });
+    const fragmentShader = "uniform vec4 tint; void main() { gl_FragColor = tint; }";
+    book.material = new THREE.ShaderMaterial({ fragmentShader, uniforms: { tint: { value: new THREE.Vector4() } } });
+    yield;
+    const wasCompiled = isCompiled;
+    book.material.uniforms.tint.value = null;
+    yield;
+    return [wasCompiled, page.eventsOf("exception").length];
+  });
+  assert.deepEqual(seen, [true, 1]);
+});

@@ -1,0 +1,76 @@
+// Hashes of how Babylon's meshes, materials and scenes look.
+import type * as BABYLON from "@babylonjs/core";
+import type { Reading } from "../../scene/adapter.ts";
+import { isTime, mix, mixColour, mixNumber, mixValue } from "../../scene/hash.ts";
+import { Revisions } from "../../scene/revisions.ts";
+
+type Texture = BABYLON.BaseTexture & { uOffset?: number; vOffset?: number };
+type Colours = Record<`${"diffuse" | "albedo" | "base" | "emissive"}Color`, BABYLON.Color3>;
+type Textures = Record<`${"diffuse" | "albedo" | "base" | "emissive" | "opacity"}Texture`, Texture | null>;
+type Uniforms = Record<(typeof UNIFORMS)[number], Record<string, unknown>>;
+
+/** Any of the built-in materials. */
+type Material = BABYLON.Material &
+  Partial<Colours & Textures & Uniforms & Pick<BABYLON.MultiMaterial, "subMaterials">> &
+  Partial<Pick<BABYLON.NodeMaterial, "attachedBlocks"> & Pick<BABYLON.PBRMaterial, "emissiveIntensity">>;
+
+/** Where a shader material keeps its uniforms. */
+const UNIFORMS = ["_floats", "_ints", "_colors3", "_colors4", "_vectors2", "_vectors3", "_vectors4"] as const;
+
+/** A dynamic texture, which is also what Babylon's GUI draws on, is changed by `update`. */
+const textureRevisions = new Revisions(["update", "updateURL"]);
+
+export function readMesh(mesh: BABYLON.AbstractMesh, reading: Reading): void {
+  let hash = mixNumber(0, mesh.visibility);
+  if (mesh.renderOverlay) hash = mixColour(mix(hash, 1), mesh.overlayColor);
+  if (mesh.renderOutline) hash = mixColour(mix(hash, 2), mesh.outlineColor);
+  if (mesh.edgesRenderer) hash = mixColour(mix(hash, 3), mesh.edgesColor);
+  hash = mixColour(hash, mesh.instancedBuffers?.color ?? mesh.instancedBuffers?.instanceColor);
+  for (const layer of mesh.getScene().effectLayers ?? NONE) {
+    if ("isStroke" in layer || "innerGlow" in layer) hash = mix(hash, Number(layer.hasMesh(mesh)));
+  }
+  reading.material = hash;
+  const morphs = (mesh as BABYLON.Mesh).morphTargetManager;
+  for (let index = 0; morphs && index < morphs.numTargets; index++) {
+    reading.content = mixNumber(reading.content, morphs.getTarget(index).influence);
+  }
+  readMaterial(mesh.material, reading);
+}
+
+const NONE: never[] = [];
+
+function readMaterial(material: Material | null, reading: Reading): void {
+  if (!material) return;
+  let hash = mixColour(reading.material, material.diffuseColor ?? material.albedoColor ?? material.baseColor);
+  hash = mixNumber(mixColour(hash, material.emissiveColor), material.emissiveIntensity ?? 1);
+  hash = mix(mixNumber(hash, material.alpha), Number(material.wireframe));
+  if (material._floats) {
+    for (const group of UNIFORMS) {
+      for (const name in material[group]) if (!isTime(name)) hash = mixValue(hash, material[group][name]);
+    }
+  }
+  for (const block of (material.attachedBlocks ?? NONE) as BABYLON.InputBlock[]) {
+    if (block.isInput && !block.animationType && !block.isSystemValue) hash = mixValue(hash, block.value);
+  }
+  reading.material = hash;
+  const main = material.diffuseTexture ?? material.albedoTexture ?? material.baseTexture;
+  reading.content = mixTexture(
+    mixTexture(mixTexture(reading.content, main), material.emissiveTexture),
+    material.opacityTexture,
+  );
+  for (const part of material.subMaterials ?? NONE) readMaterial(part, reading);
+}
+
+function mixTexture(hash: number, texture: Texture | null | undefined): number {
+  if (!texture) return hash;
+  // A video is updated as the browser decodes it, in real time.
+  hash = mix(mix(hash, texture.uniqueId), "video" in texture ? 0 : textureRevisions.of(texture));
+  return mixNumber(mixNumber(hash, texture.uOffset ?? 0), texture.vOffset ?? 0);
+}
+
+export const hashLight = (light: BABYLON.Light) => mixNumber(mixColour(0, light.diffuse), light.intensity);
+
+export function hashScene(scene: BABYLON.Scene): number {
+  const hash = mixColour(0, scene.clearColor);
+  return scene.fogMode ? mixNumber(mixNumber(mixColour(hash, scene.fogColor), scene.fogDensity), scene.fogEnd) : hash;
+}

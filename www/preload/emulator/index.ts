@@ -1,0 +1,166 @@
+// The emulated headset: IWER as a Quest 2, with its departures from the standard corrected. Nothing outside this
+// folder touches IWER.
+import { mat4 } from "gl-matrix";
+import * as iwer from "iwer";
+import { P_DEVICE, P_SESSION, P_SPACE, P_SYSTEM } from "iwer";
+import type { Hand, Sources, Visibility } from "../../../pkg/protocol.d.ts";
+import type { Outbox } from "../events/outbox.ts";
+import type { Clock } from "../time/clock.ts";
+import { type Equipment, Inputs } from "./inputs.ts";
+import { correctPoses, trackingFromSpace } from "./poses.ts";
+import { clearCanvas, correctSessions, guardListeners, prepareFrame, runFrame } from "./sessions.ts";
+import { readPose } from "./source.ts";
+
+export interface EmulatorOptions {
+  sources: Sources;
+  clock: Clock;
+  outbox: Outbox;
+  onThrow(error: unknown): void;
+  /** Called before an immersive session is granted, which it is only if this returns true. */
+  claim(): boolean;
+}
+
+export class Emulator {
+  /** The poses and buttons for the next frame, laid out as the core gives them. */
+  controls: Float32Array = Float32Array.from(
+    { length: 37 },
+    (_, index) => ({ 1: 1.6, 6: 1, 13: 1, 28: 1 })[index] ?? 0,
+  );
+  /** While lost, the viewer and the input sources have no pose. */
+  trackingLost = false;
+  /** The app has used `navigator.xr`. */
+  asked = false;
+  /** Why the app's last request for a session was refused. */
+  refusal: string | undefined;
+  private readonly device = new iwer.XRDevice(iwer.metaQuest2);
+  private readonly equipment: Equipment;
+  private inputs: Inputs | undefined;
+  private inlineSessions: iwer.XRSession[] = [];
+  private viewedFrom: iwer.XRSpace | undefined;
+
+  constructor(private readonly options: EmulatorOptions) {
+    const { sources, clock, outbox, claim } = options;
+    this.equipment = { kind: sources, connected: { left: true, right: true } };
+    this.device.installRuntime({ forceInstall: true });
+    correctPoses({
+      space: this.device.viewerSpace,
+      isTracked: () => !this.trackingLost,
+      seenFrom: (space) => (this.viewedFrom = space),
+    });
+    guardListeners(options.onThrow);
+    correctSessions(this.device, clock, {
+      asked: () => (this.asked = true),
+      claim,
+      started: (session) => this.start(session),
+      ending: (session) => this.finish(session),
+      refused: (reason) => (this.refusal = reason),
+      notice: outbox.notice,
+    });
+  }
+
+  /** The immersive session, if there is one. */
+  get session(): { mode: string; features: string[] } | undefined {
+    const state = this.device.activeSession?.[P_SESSION];
+    return state && { mode: state.mode, features: state.enabledFeatures };
+  }
+
+  get inSession(): boolean {
+    return this.inputs !== undefined;
+  }
+
+  get canvas(): HTMLCanvasElement | OffscreenCanvas | undefined {
+    return this.device.activeSession?.renderState.baseLayer?.context.canvas;
+  }
+
+  /** The mode that the app has offered through `offerSession`. */
+  get offer(): string | undefined {
+    return this.device[P_DEVICE].xrSystem![P_SYSTEM].offeredSessionConfig?.mode;
+  }
+
+  acceptOffer(): void {
+    this.device.grantOfferedSession();
+  }
+
+  endSession(): void {
+    // It rejects only if the app has just ended the session itself.
+    this.device.activeSession?.end().catch(() => {});
+  }
+
+  use(sources: Sources): void {
+    this.equipment.kind = sources;
+  }
+
+  connect(hand: Hand, connected: boolean): void {
+    this.equipment.connected[hand] = connected;
+    if (!connected) this.inputs?.drop(hand);
+  }
+
+  /** IWER removes the input sources on a blur. They stay, with no pose and nothing pressed. */
+  setVisibility(state: Visibility): void {
+    const session = this.device.activeSession;
+    if (!session || state === this.device.visibilityState) return;
+    if (state !== "visible") this.inputs?.cancelPresses();
+    this.device[P_DEVICE].visibilityState = state;
+    session.dispatchEvent(new iwer.XRSessionEvent("visibilitychange", { session }));
+  }
+
+  /** The first half of a frame: poses, sources and their events. Tells whether there were events. */
+  updateInputs(): boolean {
+    readPose(this.device.viewerSpace[P_SPACE].offsetMatrix, this.controls, 0);
+    const session = this.device.activeSession;
+    if (!session || !this.inputs || !prepareFrame(session)) return false;
+    return this.inputs.update(this.controls, this.device.visibilityState === "visible", this.options.clock.now);
+  }
+
+  /** The second half: the app's frame callbacks. Tells whether an immersive session's ran. */
+  animate(isDrawn: boolean): boolean {
+    const { clock, onThrow } = this.options;
+    const session = this.device.activeSession;
+    if (!session) {
+      for (const inline of this.inlineSessions) if (prepareFrame(inline)) runFrame(inline, clock.now, onThrow);
+      return false;
+    }
+    const context = session.renderState.baseLayer?.context;
+    if (!context || this.device.visibilityState === "hidden") return false;
+    if (isDrawn) clearCanvas(context);
+    return runFrame(session, clock.now, onThrow);
+  }
+
+  /**
+   * Writes the matrix from tracking space to a reference space: the one given, else the one in which the app last
+   * asked for the viewer's pose.
+   */
+  referenceFromTracking(out: mat4, preferred?: unknown): void {
+    const space = preferred instanceof iwer.XRSpace ? preferred : this.viewedFrom;
+    if (space) mat4.invert(out, trackingFromSpace(out, space));
+    else mat4.identity(out);
+  }
+
+  /** The matrix from a hand's target-ray space to tracking space, while the hand has a source with a pose. */
+  trackingFromRay(hand: Hand): mat4 | undefined {
+    if (!this.inputsAreTracked()) return undefined;
+    return this.inputs?.find(hand)?.input.targetRaySpace[P_SPACE].offsetMatrix;
+  }
+
+  private readonly inputsAreTracked = () => !this.trackingLost && this.device.visibilityState === "visible";
+
+  private start(session: iwer.XRSession): void {
+    if (session[P_SESSION].mode === "inline") return void this.inlineSessions.push(session);
+    const { device } = this;
+    const { outbox } = this.options;
+    device[P_DEVICE].visibilityState = "visible";
+    this.inputs = new Inputs(this.equipment, {
+      device,
+      session,
+      inputsAreTracked: this.inputsAreTracked,
+      onHaptic: () => outbox.add({ type: "haptic" }),
+    });
+  }
+
+  private finish(session: iwer.XRSession): void {
+    this.inlineSessions = this.inlineSessions.filter((inline) => inline !== session);
+    if (session !== this.device.activeSession) return;
+    this.inputs?.close();
+    this.inputs = undefined;
+  }
+}

@@ -1,0 +1,135 @@
+// One input source, made of IWER's parts and corrected.
+import { mat4 } from "gl-matrix";
+import * as iwer from "iwer";
+import { P_DEVICE, P_GAMEPAD, P_INPUT_SOURCE, P_SPACE } from "iwer";
+import { XRController } from "iwer/lib/device/XRController.js";
+import { XRHandInput, oculusHandConfig } from "iwer/lib/device/XRHandInput.js";
+import type { GamepadButton } from "iwer/lib/gamepad/Gamepad.js";
+import type { Hand, Sources } from "../../../pkg/protocol.d.ts";
+import { defineGetter } from "../native.ts";
+import { adopt } from "./poses.ts";
+
+/** Places in a hand's row of the controls. */
+export const CONTROL = { trigger: 7, squeeze: 8, primary: 9, secondary: 10, stick: 11, x: 12, y: 13, pointing: 14 };
+/** Where each hand's row starts. The head's pose comes first. */
+export const ROW = { left: 7, right: 22 };
+/** The control for each button of the xr-standard mapping. */
+const BUTTONS = [CONTROL.trigger, CONTROL.squeeze, undefined, CONTROL.stick, CONTROL.primary, CONTROL.secondary];
+
+type Handedness = iwer.XRInputSource["handedness"];
+type RayMode = iwer.XRInputSource["targetRayMode"];
+
+const position = new Float32Array(3);
+const rotation = new Float32Array(4);
+
+/** Writes the pose that starts at `controls[at]`. */
+export function readPose(out: mat4, controls: Float32Array, at: number): void {
+  for (let index = 0; index < 3; index++) position[index] = controls[at + index];
+  for (let index = 0; index < 4; index++) rotation[index] = controls[at + 3 + index];
+  mat4.fromRotationTranslation(out, rotation, position);
+}
+
+export interface Surroundings {
+  device: iwer.XRDevice;
+  session: iwer.XRSession;
+  inputsAreTracked(): boolean;
+  onHaptic(): void;
+}
+
+export class Source {
+  readonly input: iwer.XRInputSource;
+  /** The actions that have had their start event and not yet their end event. */
+  readonly active = { select: false, squeeze: false };
+  readonly canSqueeze: boolean;
+  private connected = true;
+  private readonly axes: number[] = [];
+  private readonly gamepad: iwer.XRInputSource["gamepad"];
+  private readonly hand: XRHandInput | undefined;
+  private handShape = -1;
+
+  constructor(
+    readonly kind: Sources,
+    readonly side: Hand,
+    { device, session, inputsAreTracked, onHaptic }: Surroundings,
+  ) {
+    const tracking = device[P_DEVICE].globalSpace;
+    const space = () => new iwer.XRSpace(tracking);
+    const none = "none" as Handedness;
+    this.canSqueeze = kind.startsWith("controllers");
+    if (this.canSqueeze) {
+      this.input = new XRController(iwer.metaQuest2.controllerConfig!, side as Handedness, tracking).inputSource;
+      this.axes.push(0, 0, 0, 0);
+    } else if (kind === "gaze") {
+      this.input = new iwer.XRInputSource(none, kind as RayMode, ["generic-button"], space());
+    } else if (kind === "transient-pointer") {
+      this.input = new iwer.XRInputSource(none, kind as RayMode, ["generic-button"], space());
+      this.input[P_INPUT_SOURCE].gripSpace = new iwer.XRSpace(this.input.targetRaySpace);
+    } else {
+      this.hand = new XRHandInput(oculusHandConfig, side as Handedness, tracking);
+      this.input = this.hand.inputSource;
+    }
+    const parts = this.input[P_INPUT_SOURCE];
+    this.gamepad = parts.gamepad;
+    if (this.gamepad) this.correctGamepad(this.gamepad, onHaptic);
+
+    const origin = { session, isLocated: () => this.connected && inputsAreTracked() };
+    for (const own of [parts.targetRaySpace, parts.gripSpace, ...(parts.hand?.values() ?? [])]) {
+      if (own) adopt(own, origin);
+    }
+    // What a source lacks is null, where IWER has undefined. IWER itself goes on using the parts that we hide.
+    const hasJoints = session.enabledFeatures.includes("hand-tracking");
+    this.input = Object.create(this.input, {
+      gripSpace: { value: parts.gripSpace ?? null },
+      hand: { value: (hasJoints && parts.hand) || null },
+      gamepad: { value: (kind !== "hands-without-gamepad" && parts.gamepad) || null },
+    });
+  }
+
+  /** Takes on the frame's pose and buttons. Without `focused`, nothing is pressed. */
+  update(controls: Float32Array, focused: boolean): void {
+    const row = ROW[this.side];
+    readPose(this.input.targetRaySpace[P_SPACE].offsetMatrix, controls, this.kind === "gaze" ? 0 : row);
+    if (!this.gamepad) return;
+    const { buttons } = this.gamepad;
+    for (let index = 0; index < buttons.length; index++) {
+      const control = BUTTONS[index];
+      if (control) (buttons[index] as GamepadButton)[P_GAMEPAD].value = focused ? controls[row + control] : 0;
+    }
+    if (this.hand) return this.shapeHand(this.hand, controls[row + CONTROL.pointing]);
+    this.axes[2] = focused ? controls[row + CONTROL.x] : 0;
+    this.axes[3] = focused ? controls[row + CONTROL.y] : 0;
+    (buttons[3] as GamepadButton)[P_GAMEPAD].touched = this.axes[2] !== 0 || this.axes[3] !== 0;
+  }
+
+  disconnect(): void {
+    this.connected = false;
+    if (this.gamepad) this.gamepad[P_GAMEPAD].connected = false;
+  }
+
+  private shapeHand(hand: XRHandInput, pointing: number): void {
+    const shape = pointing * 2 + hand.pinchValue;
+    if (shape === this.handShape) return;
+    this.handShape = shape;
+    hand.poseId = pointing ? "point" : "default";
+    hand.updateHandPose();
+  }
+
+  private correctGamepad(gamepad: NonNullable<Source["gamepad"]>, onHaptic: () => void): void {
+    const state = gamepad[P_GAMEPAD];
+    state.connected = true;
+    // IWER has null for the axes of the touchpad that this controller lacks.
+    defineGetter(gamepad, "axes", () => this.axes);
+    if (this.kind === "controllers-without-haptics") state.hapticActuators = [];
+    const answer = <Result>(result: Result) => {
+      onHaptic();
+      return Promise.resolve(result);
+    };
+    for (const actuator of state.hapticActuators) {
+      Object.assign(actuator, {
+        pulse: () => answer(true),
+        playEffect: () => answer("complete"),
+        reset: () => Promise.resolve("complete"),
+      });
+    }
+  }
+}

@@ -1,0 +1,153 @@
+// One episode: enter VR, then pass frames to the core and its answers to the emulator, until it is over.
+import type { Assignment, Command, PageMessage } from "../../pkg/protocol.d.ts";
+import { Engines } from "./adapters/index.ts";
+import { type Core, type Episode, WAITING } from "./core.ts";
+import { Entrance, type Failure, type Search } from "./entering/entrance.ts";
+import { joinFamily } from "./entering/family.ts";
+import { describeError, native } from "./native.ts";
+import { Observer } from "./scene/observer.ts";
+import { Stage } from "./stage.ts";
+import { type Routine, pump } from "./time/pump.ts";
+
+const ALIVE_MILLISECONDS = 250;
+/** Engines place their camera and make their controllers in a session's first frames. */
+export const WARM_UP_FRAMES = 3;
+/** An engine prepares all its draws this often, though none is made. */
+export const THOROUGH_FRAMES = 30;
+export const MOST_STARTING_FRAMES = 600;
+
+export interface Options {
+  assignment: Assignment;
+  headed: boolean;
+  realTime: boolean;
+  /** A user's test directs the episode. */
+  scripted?: boolean;
+  /** The page under test, where that is not the top one. */
+  root?: Window;
+}
+
+export type Send = (message: PageMessage) => void;
+
+/** Starts an episode in this window, unless it is a frame that cannot run one. Call it before the app's scripts. */
+export function play(options: Options, send: Send, loadCore: () => Promise<Core>): Loop | undefined {
+  const family = joinFamily(options.root);
+  if (!family || location.href === "about:blank") return undefined;
+  // The core must be compiled before a Content-Security-Policy in the markup takes effect.
+  const core = loadCore();
+  const { assignment, headed, realTime } = options;
+  return new Loop(new Stage({ ...assignment, headed, realTime }, family), assignment, core, send);
+}
+
+export class Loop {
+  /** There is one from the app's first frames in VR. */
+  episode: Episode | undefined;
+  private readonly engines: Engines;
+  private readonly entrance: Entrance;
+  private returning: Search<undefined> | undefined;
+  private readonly heartbeat: number;
+
+  constructor(
+    readonly stage: Stage,
+    private readonly assignment: Assignment,
+    core: Promise<Core>,
+    private readonly send: Send,
+  ) {
+    this.engines = new Engines(() => stage.drawing.isNeeded || stage.clock.frame % THOROUGH_FRAMES === 0);
+    this.entrance = new Entrance(stage, assignment.enter ?? undefined);
+    const beat = () => this.isInCharge && send({ type: "alive", frames: stage.clock.frame });
+    this.heartbeat = native.setInterval(beat, ALIVE_MILLISECONDS);
+    const fail = (cause: Failure["cause"]) => (error: unknown) =>
+      this.stop({
+        cause,
+        details: [describeError(error), ...((error as Error)?.stack?.split("\n").slice(1, 8) ?? [])],
+      });
+    core.then((loaded) => pump(this.run(loaded), fail("internal")), fail("no-wasm"));
+  }
+
+  /** Of a page's frames, only one speaks to the driver. */
+  private get isInCharge(): boolean {
+    return (this.stage.family.owner ?? this.stage.family.root) === window;
+  }
+
+  private stop(failure?: Failure): void {
+    native.clearInterval(this.heartbeat);
+    if (failure && this.isInCharge) this.send({ type: "unable", ...failure });
+  }
+
+  private *run(core: Core): Routine {
+    const { stage } = this;
+    stage.emulator.controls = core.initialControls();
+    const failure = yield* this.enter();
+    if (!this.isInCharge) yield* this.standBy();
+    if (failure) return this.stop(failure);
+
+    const { session } = stage.emulator;
+    this.engines.attachLate();
+    for (let frame = 0; frame < WARM_UP_FRAMES; frame++) yield* stage.frame();
+    for (let frame = 0; frame < MOST_STARTING_FRAMES && this.engines.isStarting; frame++) yield* stage.frame();
+    const observer = new Observer(() => this.engines.findAdapter(), stage.emulator, stage.outbox.notice);
+    const facts = { ...observer.facts(), ...session, title: document.title };
+    const episode = (this.episode = new core.Episode(this.assignment.brief, facts, observer.triangles));
+    for (;;) {
+      const waiting = this.step(episode, observer);
+      if (waiting & WAITING.entries) this.send({ type: "entries", entries: JSON.parse(episode.takeEntries()) });
+      if (waiting & WAITING.over) return this.stop();
+      if (waiting & WAITING.commands) {
+        for (const command of JSON.parse(episode.takeCommands()) as Command[]) this.carryOut(command);
+        yield;
+      }
+      if (this.returning?.next().done) this.returning = undefined;
+      stage.emulator.controls = episode.controls();
+      yield* stage.frame();
+    }
+  }
+
+  private *enter(): Routine<Failure | undefined> {
+    const { stage } = this;
+    const search = this.entrance.enter();
+    while ((stage.family.owner ?? window) === window) {
+      const { done, value } = search.next();
+      if (done) return value;
+      // The promises that a press starts must settle before time moves.
+      yield value;
+      if (!value) yield* stage.frame();
+    }
+    return undefined;
+  }
+
+  /** Keeps a frame alive while another runs the episode. */
+  private *standBy(): Routine {
+    this.stage.pace.speed = 1;
+    for (;;) yield* this.stage.frame();
+  }
+
+  private step(episode: Episode, observer: Observer): number {
+    const { outbox, appRan } = this.stage;
+    const { introductions, view, states, poses } = observer.observe(appRan);
+    if (introductions) episode.introduce(introductions);
+    for (let event = outbox.take(); event; event = outbox.take()) episode.notify(event);
+    return episode.step(view, states, poses);
+  }
+
+  private carryOut(command: Command): void {
+    const { emulator } = this.stage;
+    switch (command.type) {
+      case "use":
+        return emulator.use(command.sources);
+      case "connect":
+        return emulator.connect(command.hand, command.connected);
+      case "visibility":
+        return emulator.setVisibility(command.state);
+      case "tracking":
+        emulator.trackingLost = command.lost;
+        return;
+      case "end-session":
+        return emulator.endSession();
+      case "enter-session":
+        this.returning = this.entrance.enterAgain();
+        return;
+      case "picture":
+        this.stage.wantsPicture = true;
+    }
+  }
+}
