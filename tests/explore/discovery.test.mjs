@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { activated } from "../support/cli.mjs";
+import { complaints, file, playroom } from "./fixtures/playroom.mjs";
+
+const FLOWS = ["--only", "flows"];
+const needs = (report, id) => report.flows.find((flow) => flow.id === id).needs.toSorted();
+const timings = (report) => report.flows.map(({ id, activatedAt }) => [id, activatedAt]);
+
+test("finds each kind of flow in a turned rig, and none among the decoys", async (t) => {
+  const app = await playroom(t, "ball,wand,power,slider,mount,decoys,teleport");
+  const { status, report, read } = await app.run("", ...FLOWS);
+  assert.deepEqual(activated(report), [
+    "custom:knob",
+    "fire:wand",
+    "manipulate:ball",
+    "manipulate:cube",
+    "manipulate:wand",
+    "select:power",
+    "socket:cube>cradle",
+    "teleport:floor",
+  ]);
+  assert.deepEqual(needs(report, "socket:cube>cradle"), ["select:power"]);
+  assert.deepEqual(needs(report, "manipulate:cube"), []);
+  assert.deepEqual([status, report.findings], [0, []]);
+
+  const objects = Object.fromEntries(JSON.parse(read("scene.json")).objects.map((object) => [object.id, object]));
+  assert.deepEqual([objects.ball.release, objects.ball.rest, objects.wand.release], ["toggle", "lands", "hold"]);
+  assert.deepEqual(objects.ball.position, [1.1, 0.95, 2.2]);
+});
+
+test("learns that a flow needs two others, and repeats itself exactly", async (t) => {
+  const app = await playroom(t, "pads");
+  const [{ report }, again] = [await app.run("", ...FLOWS), await app.run("", ...FLOWS)];
+  assert.deepEqual(activated(report), ["poke:leftPad", "poke:rightPad", "select:hatch"]);
+  assert.deepEqual(needs(report, "select:hatch"), ["poke:leftPad", "poke:rightPad"]);
+  assert.deepEqual(timings(again.report), timings(report));
+});
+
+test("tells what rides in a drawer from the drawer", async (t) => {
+  const { report } = await (await playroom(t, "drawer")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["custom:drawer", "manipulate:coin"]);
+  assert.deepEqual(needs(report, "manipulate:coin"), ["custom:drawer"]);
+});
+
+test("keeps up one flow with the other hand while a hand-written one is done", async (t) => {
+  const app = await playroom(t, "horn");
+  const scene = (horn) => ({
+    format: 1,
+    flows: [
+      { kind: "select", object: "pedal" },
+      { kind: "select", object: "horn", ...horn },
+    ],
+  });
+  const held = await app.run("", ...FLOWS, "--scene", file("scene.json", scene({ while: ["select:pedal"] })));
+  assert.deepEqual([held.status, activated(held.report)], [0, ["select:horn", "select:pedal"]]);
+  const alone = await app.run("", ...FLOWS, "--scene", file("scene.json", scene()));
+  assert.deepEqual(complaints(alone.report), ["unresponsive horn"]);
+});
+
+test("stops at the budget, and says what it left", async (t) => {
+  const { status, report } = await (await playroom(t, "ball,wand,power,decoys")).run("", "--budget", "20");
+  assert.equal(status, 0);
+  assert.ok(report.run.outOfBudget);
+  assert.ok(report.probing.untried.some(({ reason, count }) => reason.includes("budget") && count > 0));
+});
+
+test("the random baseline spends its budget and reaches less than the graph", async (t) => {
+  const app = await playroom(t, "ball,wand,slider");
+  const good = await app.run("", ...FLOWS);
+  const { report } = await app.run("", ...good.scene, "--strategy", "random", "--budget", "60");
+  assert.ok(Math.abs(report.run.simulatedSeconds - 60) < 6, `${report.run.simulatedSeconds} s`);
+  assert.ok(activated(report).length < activated(good.report).length);
+  assert.deepEqual(report.findings, []);
+});

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { errors } from "../support/cli.mjs";
+import { complaints, lineOf, playroom } from "./fixtures/playroom.mjs";
+
+test("each disturbance is named when it breaks a flow, and a sound app survives them all", async (t) => {
+  const app = await playroom(t, "brick,bell,teleport");
+  const good = await app.run("", "--only", "flows,disturbances");
+  assert.deepEqual(good.report.findings, []);
+  assert.equal(good.report.disturbances.length, 6);
+  assert.ok(good.report.disturbances.every(({ repeated, worked }) => repeated >= 2 && worked === repeated));
+  const disturbed = (faults) => app.run(faults, "--only", "disturbances", ...good.scene);
+
+  await t.test("stops-working", async () => {
+    const faults = "second-hand-wedges,never-resumes,bell-wired-once,rig-is-forgotten";
+    const broken = await disturbed(faults);
+    const expected = ["blur", "displaced", "re-enter", "two-hands"].map((name) => `stops-working after ${name}`);
+    assert.deepEqual(complaints(broken.report), expected);
+    const [finding] = errors(broken.report);
+    assert.deepEqual([await app.replay(broken, finding, faults), await app.replay(broken, finding, "")], [1, 0]);
+  });
+
+  await t.test("a controller that is greeted only once", async () => {
+    assert.ok(complaints((await disturbed("greeted-once")).report).includes("stops-working after reconnect"));
+  });
+
+  await t.test("two effects for one press, and a throw under another input", async () => {
+    const { report } = await disturbed("bell-wired-again,grip-is-assumed");
+    assert.deepEqual(complaints(report), ["exception after input-kind", "stops-working after re-enter"]);
+    assert.match(errors(report).find(({ kind }) => kind === "stops-working").message, /two effects/);
+    assert.equal(errors(report).find(({ kind }) => kind === "exception").source.line, lineOf("grip-is-assumed"));
+  });
+});

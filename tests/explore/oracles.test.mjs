@@ -1,0 +1,92 @@
+// Each oracle meets a broken page and its healthy twin.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { errors } from "../support/cli.mjs";
+import { complaints, file, lineOf, playroom } from "./fixtures/playroom.mjs";
+
+const find = (report, kind) => errors(report).find((finding) => finding.kind === kind);
+
+test("a scene file shows what is unresponsive, missing and blocked", async (t) => {
+  const app = await playroom(t, "bell,slider,power");
+  const good = await app.run("", "--only", "flows");
+  const check = (faults) => app.run(faults, "--only", "flows", "--seed", "7", ...good.scene);
+  const twin = await check("");
+  assert.deepEqual([twin.status, twin.report.findings], [0, []]);
+  assert.equal(twin.read("scene.json"), good.read("scene.json"));
+  assert.ok(twin.report.run.simulatedSeconds < good.report.run.simulatedSeconds / 3);
+
+  const broken = await check("bell-is-dead,slider-left-out,cube-stays-put");
+  assert.equal(broken.status, 1);
+  assert.deepEqual(complaints(broken.report), ["missing knob", "no-follow cube", "unresponsive bell"]);
+  assert.equal(broken.report.flows.find(({ kind }) => kind === "socket").status, "blocked");
+  const finding = find(broken.report, "unresponsive");
+  assert.ok(finding.proof.length > 2 && finding.proof.every(({ met }) => met));
+  assert.match(finding.picture.data, /^data:image\/jpeg/);
+  assert.deepEqual([await app.replay(broken, finding, "bell-is-dead"), await app.replay(broken, finding, "")], [1, 0]);
+
+  const refusing = await check("cradle-refuses");
+  assert.deepEqual(complaints(refusing.report), ["unresponsive cube"]);
+  assert.match(errors(refusing.report)[0].steps.join(), /power.*cube.*cradle/);
+});
+
+test("the agents find what sticks, sinks, falls and lets the player through", async (t) => {
+  const app = await playroom(t, "brick,cup,jar,teleport");
+  const good = await app.run("", "--only", "flows,agents");
+  assert.deepEqual(good.report.findings, []);
+  const faults = "brick-sticks,cup-misses-table,jar-misses-all,pillar-is-hollow,floor-is-endless";
+  const broken = await app.run(faults, "--only", "agents", ...good.scene);
+  assert.deepEqual(complaints(broken.report), [
+    "fell-through jar",
+    "no-collision cup",
+    "stuck brick",
+    "teleport-into-object pillar",
+    "teleport-out-of-bounds floor",
+  ]);
+  const finding = find(broken.report, "no-collision");
+  assert.deepEqual([await app.replay(broken, finding, faults), await app.replay(broken, finding, "")], [1, 0]);
+});
+
+test("with nothing to contradict, odd behaviour is only a warning", async (t) => {
+  const { status, report } = await (await playroom(t, "brick")).run("brick-sticks", "--only", "flows,agents");
+  assert.deepEqual(
+    [status, report.findings.map(({ kind, severity }) => [kind, severity])],
+    [0, [["stuck", "warning"]]],
+  );
+});
+
+test("a throw and a NaN are errors with no scene file, and the run goes on", async (t) => {
+  const app = await playroom(t, "bell,slider,brick");
+  const broken = await app.run("bell-throws,slider-has-no-top", "--only", "flows");
+  assert.deepEqual(complaints(broken.report), ["exception bell", "invalid-transform knob"]);
+  const thrown = find(broken.report, "exception");
+  assert.deepEqual([thrown.source.file, thrown.source.line, thrown.class], ["src/main.js", lineOf("clapper"), "app"]);
+  assert.equal(thrown.steps.length, 2);
+  assert.ok(broken.report.flows.some(({ id }) => id === "manipulate:brick"));
+  assert.deepEqual([await app.replay(broken, thrown, "bell-throws"), await app.replay(broken, thrown, "")], [1, 0]);
+});
+
+test("a user's agent holds the app to its own rule", async (t) => {
+  const app = await playroom(t, "power");
+  const agent = (name, within) => ({
+    name,
+    action: { do: "perform", flows: ["select:power"] },
+    transitions: [{ sensor: { is: "pressed", object: "power" }, effector: { is: "changed", object: "sign" }, within }],
+  });
+  const agents = file("agents.json", {
+    format: 1,
+    order: ["patient", "hasty"],
+    agents: [agent("patient", 2), agent("hasty", 0.3)],
+  });
+  const { report } = await app.run("", "--only", "flows,agents", "--agents", agents);
+  assert.deepEqual(
+    errors(report).map(({ kind, agent, object }) => [kind, agent, object]),
+    [["assertion", "hasty", "sign"]],
+  );
+  assert.deepEqual(
+    report.agents.map(({ name, transitions: [{ passed, failed }] }) => [name, passed, failed]),
+    [
+      ["patient", 1, 0],
+      ["hasty", 0, 1],
+    ],
+  );
+});

@@ -1,0 +1,49 @@
+// Serves a folder to this machine only.
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import sirv from "sirv";
+
+export interface Server {
+  /** Spelled `localhost`, the only host on which Babylon 7 offers VR without TLS. */
+  origin: string;
+  close(): void;
+}
+
+const LOCAL_HOST = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
+
+/** Such as `.env` and `.git`. Package managers keep code in hidden folders of node_modules. */
+function hidden(address: string): boolean {
+  const pathname = address
+    .split("?")[0]
+    .replace(/%2e/gi, ".")
+    .replace(/%2f|%5c|\\/gi, "/");
+  return pathname.includes("/..") || pathname.replace(/\/node_modules\/.*/, "").includes("/.");
+}
+
+export async function serve(folder: string, port = 0): Promise<Server> {
+  const files = sirv(folder, { dev: true, etag: true, setHeaders: describeEncoding });
+  const server = http.createServer((request, response) => {
+    // Another name for this address is a web page that tries to read the folder.
+    if (!LOCAL_HOST.test(request.headers.host ?? "")) return void response.writeHead(403).end("Forbidden");
+    const absent = (): void => void response.writeHead(404, { "content-type": "text/plain" }).end("Not found");
+    if (hidden(request.url ?? "")) return absent();
+    try {
+      files(request, response, absent);
+    } catch {
+      absent();
+    }
+  });
+  await new Promise<void>((listening, failed) => server.once("error", failed).listen(port, "127.0.0.1", listening));
+  return {
+    origin: `http://localhost:${(server.address() as AddressInfo).port}`,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
+/** Unity and others ship `.wasm.br` and `.js.gz`, and expect the server to say so. */
+function describeEncoding(response: http.ServerResponse, pathname: string): void {
+  if (/\.wasm\.(br|gz)$/.test(pathname)) response.setHeader("Content-Type", "application/wasm");
+}

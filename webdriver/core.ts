@@ -1,0 +1,43 @@
+// The Rust core, as Node sees it.
+import fs from "node:fs";
+import * as core from "../pkg/ghosthand.js";
+import { UserError, fileProblem, messageOf } from "./errors.ts";
+
+export type Core = typeof core;
+
+let loaded = false;
+
+export function loadCore(): Core {
+  // Relative to dist/, where this is bundled.
+  if (!loaded) core.initSync({ module: fs.readFileSync(new URL("../pkg/ghosthand_bg.wasm", import.meta.url)) });
+  loaded = true;
+  return core;
+}
+
+/** Calls the core with something that the user gave. Its errors are already worded for them. */
+export function askCore<Answer>(question: (core: Core) => Answer, remedy = ""): Answer {
+  const ready = loadCore();
+  try {
+    return question(ready);
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError || error instanceof TypeError || error instanceof UserError)
+      throw error;
+    throw new UserError(messageOf(error), remedy);
+  }
+}
+
+export function readInput(file: string, what: string, remedy = "Check the path."): Buffer {
+  try {
+    return fs.readFileSync(file);
+  } catch (error) {
+    throw new UserError(`Cannot read the ${what} ${file}: ${fileProblem(error)}.`, remedy);
+  }
+}
+
+/** Reads text as editors save it: UTF-8 with or without a byte-order mark, or UTF-16. */
+export function readText(file: string, what: string, remedy?: string): string {
+  const bytes = readInput(file, what, remedy);
+  const littleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
+  const bigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
+  return new TextDecoder(littleEndian ? "utf-16le" : bigEndian ? "utf-16be" : "utf-8").decode(bytes);
+}

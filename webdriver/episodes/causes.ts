@@ -1,0 +1,71 @@
+// Why a page could not be tested, each with its remedy.
+import type { FailedRequest, Inability } from "../../pkg/protocol.js";
+import { UserError } from "../errors.ts";
+import { redactUrlsIn } from "../text.ts";
+
+export type Cause = Inability | "unreachable" | "http-status" | "load-hung" | "load-crashed" | "load-slow";
+
+export interface Failure {
+  cause: Cause;
+  details: string[];
+}
+
+const WORDS: Record<Cause, (app: string) => [cause: string, remedy: string]> = {
+  unreachable: (app) => [
+    `${app} could not be opened.`,
+    "Start the app's server and check the URL, or give the app's folder instead.",
+  ],
+  "http-status": (app) => [
+    `${app} answered with an error.`,
+    "Check the URL. If the app needs a sign-in, put its cookies in the config file.",
+  ],
+  "load-hung": (app) => [
+    `${app} stopped responding before it entered VR.`,
+    "Open it in a browser, and look for an endless loop while it loads.",
+  ],
+  "load-crashed": (app) => [
+    `The browser crashed while ${app} was loading.`,
+    "Check that the machine has memory to spare, and run `ghosthand doctor`.",
+  ],
+  "load-slow": (app) => [
+    `${app} did not get into VR in time.`,
+    "Watch it load with --headed. If it has a start screen, name its button with --enter.",
+  ],
+  "no-vr": (app) => [
+    `${app} never asked to enter VR.`,
+    "Check that this is the WebXR page. If its button is unusual, name it with --enter CSS_SELECTOR; --headed shows the page.",
+  ],
+  "no-such-button": (app) => [
+    `Nothing in ${app} matches the --enter selector.`,
+    "Check the selector, or leave --enter out to have the button found.",
+  ],
+  "session-failed": (app) => [
+    `${app} asked for a VR session, but never drew a frame in it.`,
+    "Check the features that it requires and any exception above; --headed shows the page.",
+  ],
+  "no-webgl": () => [
+    "The browser has no WebGL.",
+    "Run `ghosthand doctor`. Firefox on Linux needs xvfb and libgl1-mesa-dri.",
+  ],
+  "no-wasm": (app) => [
+    `${app} does not let WebAssembly be compiled.`,
+    "Use --browser chrome, or add 'wasm-unsafe-eval' to script-src in its Content-Security-Policy.",
+  ],
+  internal: (app) => [
+    `ghosthand itself failed inside ${app}.`,
+    "This is a bug in ghosthand, not in the app. Please report it with the lines above.",
+  ],
+};
+
+const SHOWN = 8;
+
+export function explain({ cause, details }: Failure, app: string, failedRequests: FailedRequest[]): UserError {
+  const [words, remedy] = (Object.hasOwn(WORDS, cause) ? WORDS[cause] : WORDS.internal)(app);
+  const aboutPage = cause === "unreachable" || cause === "http-status";
+  const requests = aboutPage
+    ? []
+    : failedRequests.slice(0, SHOWN).map(({ url, reason }) => `request failed (${reason}): ${url}`);
+  const refused = failedRequests.some(({ reason }) => reason.includes("--offline"));
+  const offline = refused ? " It needs other hosts: answer them with --route, or leave --offline out." : "";
+  return new UserError(words, remedy + offline, [...details.slice(0, SHOWN).map(redactUrlsIn), ...requests]);
+}

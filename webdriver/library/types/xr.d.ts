@@ -1,0 +1,114 @@
+// What `ghosthand` and `ghosthand/playwright` have in common. docs/library.md is the guide.
+
+/** Metres along the world's x, y and z. */
+export type Point = [x: number, y: number, z: number];
+
+/** How to make a gesture. What is left out is found by trying, best first. */
+export interface Way {
+  hand?: "left" | "right";
+  /** From a distance along the pointer, or with the hand on the object. */
+  reach?: "ray" | "near";
+  button?: Button;
+}
+
+/** `primary` is A or X, and `secondary` B or Y. A hand's pinch is the trigger. */
+export type Button =
+  "trigger" | "squeeze" | "primary" | "secondary" | "stick-press" | "stick-forward" | "stick-sideways";
+
+/** One thing that the app did in answer to a gesture. */
+export interface Effect {
+  object: string;
+  change:
+    | "transform"
+    | "parent"
+    | "material"
+    | "content"
+    | "visibility"
+    | "spawn"
+    | "removal"
+    | "sound"
+    | "haptic"
+    | "viewer"
+    | "left-vr";
+  /** It was over again by the end of the gesture. */
+  passing?: boolean;
+}
+
+export interface SceneObject {
+  id: string;
+  /** The centre of its bounding box. */
+  position: Point;
+  size: Point;
+}
+
+export interface Within {
+  /** Simulated seconds. The default is 5. */
+  within?: number;
+}
+
+export interface Matchers {
+  /** Some part of it has travelled a centimetre since the last gesture began. */
+  toMove(options?: Within): Promise<void>;
+  /** Its material, text, shape or visibility differs from when the last gesture began. */
+  toChange(options?: Within): Promise<void>;
+  toBeVisible(options?: Within): Promise<void>;
+  /** It is hidden or has been removed. */
+  toBeGone(options?: Within): Promise<void>;
+  /** Its bounding box is within `metres` (by default 0.1) of a point, or of another object's box. */
+  toBeNear(place: string | Point, options?: Within & { metres?: number }): Promise<void>;
+}
+
+export interface Expectation extends Matchers {
+  readonly not: Matchers;
+}
+
+/** A player in VR. A gesture rejects with an {@link XrError} if the app does not answer it, or throws. */
+export interface Xr {
+  /** Points at an object and presses. */
+  select(name: string, way?: Way): Promise<Effect[]>;
+  /** Touches an object, with no button. */
+  poke(name: string, way?: Pick<Way, "hand">): Promise<Effect[]>;
+  /** Drives a lever, slider, dial or drawer to one end of its range and then to the other. */
+  operate(name: string, way?: Way): Promise<Effect[]>;
+  /** Teleports to a surface or pad or, with no name, to the ground a step ahead. */
+  teleport(name?: string, way?: Way): Promise<Effect[]>;
+  /** Presses a button with the hand in empty space. */
+  press(button: Button, way?: Pick<Way, "hand">): Promise<Effect[]>;
+  /** Picks an item up and keeps it in the hand. */
+  grab(name: string, way?: Way): Promise<void>;
+  /** Carries the held item to a point, or to the middle of an object. */
+  moveTo(place: string | Point): Promise<void>;
+  /** Lets the held item go at a receptacle, which must take it. */
+  placeIn(name: string): Promise<Effect[]>;
+  /** Presses a second button with the item in the hand. */
+  fire(way?: Pick<Way, "button">): Promise<Effect[]>;
+  /** Lets the held item go where it is. */
+  release(): Promise<void>;
+  /** Lets simulated seconds pass. */
+  wait(seconds: number): Promise<void>;
+  /** Every object that a hand could meet now. */
+  objects(): Promise<SceneObject[]>;
+  expect(name: string): Expectation;
+}
+
+export interface XrOptions {
+  /** A scene.json or an exported scene. Its ids can be used as names, and its recipes are tried first. */
+  scene?: string;
+  /** For the app's `Math.random`. The default is the scene file's, or 1. */
+  seed?: number;
+  input?: "controllers" | "hands" | "gaze";
+  /** A CSS selector for the button that enters VR, if it is not found. */
+  enter?: string;
+  /** An exception whose message contains one of these texts fails no call. */
+  ignore?: string[];
+  /** Draws every frame at real time, for watching. The default is to do so in a headed browser. */
+  realTime?: boolean;
+}
+
+export class XrError extends Error {
+  /**
+   * The kind of finding that a run would report, such as `unresponsive`, `missing`, `exception` or `assertion`. There
+   * is none for a mistake in the test, or an app that cannot be opened.
+   */
+  readonly kind?: string;
+}
