@@ -1,0 +1,58 @@
+// `npm run bench [-- PART... APP... --quick]`: measures ghosthand against its targets. docs/performance.md is the method.
+import { parseArgs } from "node:util";
+import { build } from "../scripts/lib/build.mjs";
+import { ensureChrome } from "../scripts/lib/setup.mjs";
+import { say, stop } from "../scripts/lib/shell.mjs";
+
+const PARTS = ["exploration", "regression", "frames", "scale", "strategies"];
+const EFFORT = {
+  full: { sample: 30, seeds: 5, budget: 600, meshes: "100,1000,10000" },
+  quick: { sample: 4, seeds: 2, budget: 300, meshes: "100,1000,10000" },
+};
+const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --sample SECONDS, --seeds N, --budget SECONDS or --meshes N,N.`;
+
+function readArguments() {
+  const valued = Object.fromEntries(Object.keys(EFFORT.full).map((name) => [name, { type: "string" }]));
+  const options = { quick: { type: "boolean" }, "no-write": { type: "boolean" }, ...valued };
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    return stop(error.message, USAGE);
+  }
+}
+
+const { values, positionals } = readArguments();
+const { sample, seeds, budget, meshes } = { ...EFFORT[values.quick ? "quick" : "full"], ...values };
+const effort = {
+  sample: Number(sample),
+  seeds: Number(seeds),
+  budget: Number(budget),
+  meshes: meshes.split(",").map(Number),
+};
+for (const [name, value] of Object.entries(effort))
+  if (![value].flat().every((number) => number >= 1)) stop(`--${name} takes a number from 1.`, USAGE);
+
+await build();
+ensureChrome();
+// These need the packages that the build installs.
+const { APP_NAMES, App } = await import("./lib/apps.mjs");
+const { publish } = await import("./lib/tables.mjs");
+
+const unknown = positionals.find((name) => !PARTS.includes(name) && !APP_NAMES.includes(name));
+if (unknown) stop(`${unknown} is neither a part nor an app.`, USAGE);
+const chosen = (all) =>
+  all.some((name) => positionals.includes(name)) ? all.filter((name) => positionals.includes(name)) : all;
+
+const apps = chosen(APP_NAMES).map((name) => new App(name));
+const write = !values["no-write"];
+for (const part of chosen(PARTS)) {
+  const { measure } = await import(`./parts/${part}.mjs`);
+  try {
+    await publish(part, await measure({ apps, ...effort, write }), write);
+  } catch (error) {
+    // One part that cannot be measured must not cost the others their figures.
+    say(`${part} was not measured: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+process.exit();

@@ -1,0 +1,41 @@
+// (c) A regression run against (a) the same inputs through plain IWER at real time.
+import { FRAMES_PER_SECOND, playPlain, total } from "../lib/players.mjs";
+import { number, seconds, table, times, verdict } from "../lib/tables.mjs";
+
+const TARGET = 10;
+
+async function measureApp(app, sample) {
+  const { episodes } = await app.recording();
+  const ours = (await app.run(["--scene", await app.sceneFile(), "--only", "flows"])).seconds;
+  const plain = await playPlain(app, episodes.slice(0, 1), sample * FRAMES_PER_SECOND);
+  const [played] = plain.episodes;
+  const [frames, startUp] = [total(episodes, "frames"), plain.browserSeconds + played.enterSeconds * episodes.length];
+  return {
+    name: app.name,
+    frames,
+    ours,
+    asPlayed: startUp + (frames * played.seconds) / played.frames,
+    atFullRate: startUp + frames / FRAMES_PER_SECOND,
+  };
+}
+
+export async function measure({ apps, sample }) {
+  const measured = [];
+  for (const app of apps) measured.push(await measureApp(app, sample));
+  const fields = ["frames", "ours", "asPlayed", "atFullRate"];
+  const all = { name: "**All**", ...Object.fromEntries(fields.map((field) => [field, total(measured, field)])) };
+  const ratioOf = ({ asPlayed, atFullRate, ours }) => Math.min(asPlayed, atFullRate) / ours;
+  const rows = [...measured, all].map((row) => ({
+    App: row.name,
+    Frames: number(row.frames),
+    "(a) as played": seconds(row.asPlayed),
+    "(a) at 60 frames/s": seconds(row.atFullRate),
+    "(c) ghosthand": seconds(row.ours),
+    Ratio: times(ratioOf(row)),
+  }));
+  return [
+    table(rows),
+    verdict(`at least ${TARGET}× over all apps`, ratioOf(all) >= TARGET, times(ratioOf(all))),
+    `(a) is scaled from the first ${sample} simulated seconds of each recording.`,
+  ];
+}
