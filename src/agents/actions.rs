@@ -211,7 +211,7 @@ async fn act(tester: &mut Tester, agent: &Agent, flows: &[Flow], body: Option<&B
         (Action::Teleport, Some(surface)) => {
             let mut landed = true;
             for _ in 0..agent.parameters.attempts().min(10) {
-                landed &= matches!(land_on(tester, Some(surface), recipe.approach, 3).await, Landing::Jumped(_));
+                landed &= matches!(land_on(tester, Some(surface), recipe.approach, 3).await, Landing::Jumped);
             }
             landed
         }

@@ -25,7 +25,10 @@ pub fn sample<'a>(knowledge: &'a Knowledge, usable: &dyn Fn(&KnownFlow) -> bool)
         .flows
         .iter()
         .filter(|known| usable(known) && !known.flow.once && known.flow.recipe.is_some() && !known.flow.ends_scene());
-    let mut flows: Vec<_> = repeatable.map(|known| &known.flow).collect();
+    // Which hand wears a menu after the controllers have swapped places is the app's own choice.
+    let is_worn =
+        |flow: &Flow| flow.object.as_ref().and_then(|id| knowledge.objects.get(id)).is_some_and(|object| object.worn);
+    let mut flows: Vec<_> = repeatable.map(|known| &known.flow).filter(|flow| !is_worn(flow)).collect();
     flows.sort_by_key(|flow| !flow.needs.is_empty());
     let mut ways = BTreeSet::new();
     let (mut sample, rest): (Vec<_>, Vec<_>) =

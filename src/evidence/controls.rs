@@ -8,7 +8,7 @@ use super::tester::Tester;
 use crate::scene::catalog::Body;
 use crate::scene::flow::{Change, Hand};
 use crate::scene::frame::Handle;
-use crate::scene::live::{NODE_CHANGES, Scene};
+use crate::scene::live::{NODE_CHANGES, Node, Scene};
 use crate::scene::naming::plain_label;
 
 /// Long enough to see a light blink or a clock tick.
@@ -18,11 +18,16 @@ const FORGET_FRAMES: u32 = 400;
 /// When this many lookalikes move by themselves, so may the rest.
 const SWARM: u32 = 4;
 
+/// The parent and geometry of lookalikes that move by themselves.
+pub type Swarm = (Handle, u32);
+
 #[derive(Default)]
 pub struct Noise {
     changes: BTreeSet<(Handle, Change)>,
-    /// Parent and geometry of lookalikes that move by themselves.
-    swarms: BTreeSet<(Handle, u32)>,
+
+    swarms: BTreeSet<Swarm>,
+    /// Those of them that light up under a ray, and so also as they drift through one.
+    glowing_swarms: BTreeSet<Swarm>,
     /// Spawns and sounds that come by themselves, by label.
     labels: BTreeSet<String>,
     /// How often something has been caught changing in a pause, or lying on the pointer's ray.
@@ -36,8 +41,23 @@ impl Noise {
     pub fn covers(&self, scene: &Scene, handle: Handle, change: Change) -> bool {
         let node = scene.node(handle);
         self.changes.contains(&(handle, change))
-            || change == Change::Transform && self.swarms.contains(&(node.state.parent, node.state.geometry))
+            || change == Change::Transform && self.swarm_of(node).is_some()
             || node.born > self.since && !self.labels.is_empty() && self.labels.contains(&plain_label(node))
+    }
+
+    pub fn swarm_of(&self, node: &Node) -> Option<Swarm> {
+        self.swarms.get(&(node.state.parent, node.state.geometry)).copied()
+    }
+
+    pub fn glows_in_passing(&self, node: &Node) -> bool {
+        self.swarm_of(node).is_some_and(|swarm| self.glowing_swarms.contains(&swarm))
+    }
+
+    /// No button has been down since this frame.
+    pub fn learn_glowing(&mut self, scene: &Scene, since: u32) {
+        let glowed = scene.nodes().filter(|(_, node)| node.changed_since(Change::Material, since));
+        let swarms: Vec<_> = glowed.filter_map(|(_, node)| self.swarm_of(node)).collect();
+        self.glowing_swarms.extend(swarms);
     }
 
     pub fn covers_sound(&self, name: &str) -> bool {
@@ -68,6 +88,7 @@ impl Tester {
         self.noise.since = self.player.now();
         self.player.wait(IDLE_FRAMES).await;
         self.learn_noise(self.noise.since);
+        self.noise.learn_glowing(&self.player.scene, self.noise.since);
         self.viewpoint = self.player.head();
         self.first_states = self.player.scene.nodes().map(|(_, node)| node.state).collect();
         self.find_avatar(0).await;

@@ -7,9 +7,11 @@ use super::hold::tugs;
 use super::tester::Tester;
 use super::watch::{Sign, Watch, effects, is_answer, overlaps};
 use crate::journal::entry::Verdict;
-use crate::scene::flow::{Approach, Button, Change, Flow, Input, Kind};
+use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind};
 
 const BUTTONS: [Button; 3] = [Button::Trigger, Button::Squeeze, Button::Primary];
+
+const SHAM_FRAMES: u32 = 20;
 
 /// The buttons that are free while an item is held by this approach.
 pub fn second_buttons(grab: Approach) -> impl Iterator<Item = Approach> {
@@ -34,7 +36,7 @@ pub async fn shoot(tester: &mut Tester, held: &Held, approach: Approach, patienc
         tester.await_answer(patience).await;
     }
     let mut signs = watch.signs(tester, &held.body.meshes);
-    tester.displaced |= signs.iter().any(|sign| sign.effect.change == Change::Viewer);
+    tester.note_displacement(&signs);
     // A part that moves alone is a trigger or a slide; the whole item moving is the grip shifting.
     let shifted = held
         .body
@@ -52,23 +54,28 @@ pub async fn shoot(tester: &mut Tester, held: &Held, approach: Approach, patienc
 
 pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
     let Some(grab) = tester.grab_approach(item) else { return Verdict::NotJudged };
-    let mut in_hand = None;
+    let (mut in_hand, mut unprovoked) = (None, Vec::new());
     let mut verdict = Verdict::Nothing;
     for approach in second_buttons(grab) {
         if in_hand.is_none() {
             in_hand = tester.take(item).await;
             let Some(held) = &in_hand else { return Verdict::NotJudged };
             brandish(tester, held).await;
+            // The control: what blinks under the ray or in the hand does so with no second button too.
+            let holding = Watch::start(tester, approach);
+            tester.player.wait(SHAM_FRAMES).await;
+            unprovoked = effects(&holding.all_signs(tester));
         }
         let Some(held) = &in_hand else { break };
         let mishaps = tester.player.mishaps;
-        let Some(first) =
+        let Some(mut first) =
             shoot(tester, held, approach, if approach.button == Some(Button::Trigger) { 60 } else { 20 }).await
         else {
             tester.player.release_all(grab.hand);
             in_hand = None;
             continue;
         };
+        first.retain(|sign| !overlaps(std::slice::from_ref(sign), &unprovoked));
         let known = effects(&first);
         let others = tester.bystanders(&held.body, approach);
         let mut clicks =
@@ -82,6 +89,12 @@ pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
         tester.aftermath(false).await;
         let again = tester.player.body(item).is_some()
             && shoot(tester, held, approach, 90).await.is_some_and(|again| overlaps(&again, &known));
+        // Lifting an item makes its neighbours roll and topple.
+        let has_toppled =
+            |effect: &Effect| effect.change == Change::Transform && tester.has_flow(Kind::Manipulate, &effect.object);
+        if !again && known.iter().all(has_toppled) {
+            continue;
+        }
         let flow = Flow {
             recipe: Some(approach.into()),
             effects: known,

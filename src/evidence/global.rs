@@ -3,9 +3,11 @@
 use glam::Vec3;
 
 use super::tester::Tester;
-use super::watch::{Sign, Watch, effects, is_answer, overlaps, same_effect};
+use super::watch::{Sign, Watch, effects, has_undone, is_answer, overlaps};
 use crate::journal::entry::Verdict;
-use crate::scene::flow::{Approach, Change, Effect, Flow, Input, Kind};
+use crate::motion::controls::{Controls, Pose};
+use crate::motion::movement::facing;
+use crate::scene::flow::{Approach, Effect, Flow, Input, Kind};
 use crate::scene::naming::family;
 
 pub fn global_id(approach: Approach) -> String {
@@ -31,6 +33,13 @@ async fn go_to_empty_space(tester: &mut Tester, approach: Approach) {
         .map(|direction| Vec3::from(direction).normalize());
     let direction =
         skyward.into_iter().min_by_key(|&direction| player.scene.cast(spot, direction).len()).unwrap_or(Vec3::Y);
+    // An app that places things by hit tests does so only while the head or the hand points at the room's floor.
+    let places = tester.knowledge.page.as_ref().is_some_and(|page| page.features.iter().any(|name| name == "hit-test"));
+    let direction = if places { Vec3::new(0.0, -0.7, -0.7) } else { direction };
+    if places {
+        let head = Pose { rotation: facing(direction), ..Controls::default().head };
+        tester.player.glide_all(&Controls { head, ..tester.player.controls }, 6).await;
+    }
     tester.player.travel(approach.hand, tester.player.pose_for(approach, spot, direction), false).await;
     tester.settle(4, 45).await;
 }
@@ -47,10 +56,15 @@ pub async fn press_in_space(tester: &mut Tester, approach: Approach) -> (Watch, 
     }
     tester.push(approach, false);
     tester.await_answer(20).await;
-    let mut signs = watch.all_signs(tester);
-    signs.iter_mut().for_each(|sign| sign.effect.object = family(&sign.effect.object).to_owned());
-    tester.displaced |= signs.iter().any(|sign| sign.effect.change == Change::Viewer);
+    let signs = by_family(watch.all_signs(tester));
+    tester.note_displacement(&signs);
     (watch, signs)
+}
+
+/// Which of many lookalikes a button acts on is chance.
+fn by_family(mut signs: Vec<Sign>) -> Vec<Sign> {
+    signs.iter_mut().for_each(|sign| sign.effect.object = family(&sign.effect.object).to_owned());
+    signs
 }
 
 pub async fn try_in_space(tester: &mut Tester, approach: Approach) -> Verdict {
@@ -61,17 +75,11 @@ pub async fn try_in_space(tester: &mut Tester, approach: Approach) -> Verdict {
     }
     tester.aftermath(false).await;
     // What the press brought into being, such as a canvas for strokes, has an id only now.
-    let mut renamed = watch.all_signs(tester);
-    renamed.iter_mut().for_each(|sign| sign.effect.object = family(&sign.effect.object).to_owned());
-    let known = effects(&[first, renamed].concat());
+    let known = effects(&[first, by_family(watch.all_signs(tester))].concat());
     let again = !tester.player.is_cut_off() && overlaps(&press_in_space(tester, approach).await.1, &known);
-    let now = watch.all_signs(tester);
+
     // The second press closed what the first opened, and what is in there has yet to be tried.
-    if again
-        && known.iter().any(|effect| {
-            !effect.passing && now.iter().any(|sign| sign.effect.passing && same_effect(&sign.effect, effect))
-        })
-    {
+    if again && has_undone(&watch.all_signs(tester), &known) {
         press_in_space(tester, approach).await;
     }
     tester.aftermath(false).await;

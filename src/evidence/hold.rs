@@ -162,7 +162,7 @@ async fn trial(tester: &mut Tester, body: &Body, stance: &Stance, motion: Motion
 }
 
 /// Lets go and takes hold afresh. Some controls drop a hand that strays, and others measure from where it began.
-async fn regrip(tester: &mut Tester, body: &Body, stance: &mut Stance) {
+pub(super) async fn regrip(tester: &mut Tester, body: &Body, stance: &mut Stance) {
     tester.push(stance.approach, false);
     tester.await_rest(body, 3, 40).await;
     *stance = tester.come_to(body, stance.approach, &[]).await;
@@ -222,29 +222,4 @@ pub async fn study(
     tester.push(stance.approach, false);
     tester.await_rest(body, 6, 90).await;
     (trial(tester, body, stance, motion, false).await.0.size() < size * 0.5).then_some(study)
-}
-
-/// Drives a control to one end of its range and then to the other, leaving the button down. Gives how far it moved.
-pub async fn drive(tester: &mut Tester, body: &Body, stance: &mut Stance, motion: Motion) -> f32 {
-    const MOST_STRIDES: u32 = 14;
-    let stride = if matches!(motion, Motion::Turn(_)) { 0.35 } else { 0.06 };
-    let mut total = 0.0;
-    for side in [-1.0, 1.0] {
-        regrip(tester, body, stance).await;
-        let mut idle = 0;
-        for _ in 0..MOST_STRIDES {
-            let (hand, before) = (stance.approach.hand, tester.snapshot(body));
-            tester
-                .player
-                .glide(hand, tester.player.moved(stance.approach, tester.player.pose(hand), motion, side * stride), 4)
-                .await;
-            tester.player.wait(2).await;
-            let moved = tester.movement(before).size();
-            (total, idle) = (total + moved, if moved < 0.002 { idle + 1 } else { 0 });
-            if idle == 2 {
-                break;
-            }
-        }
-    }
-    total
 }

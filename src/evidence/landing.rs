@@ -3,13 +3,15 @@
 use glam::{Quat, Vec3};
 
 use super::global;
+use super::select::DWELL_FRAMES;
 use super::tester::Tester;
 use super::watch::{Watch, effects};
 use crate::journal::entry::Verdict;
 use crate::motion::controls::Controls;
 use crate::motion::movement::level;
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind, Recipe};
+use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind, Reach, Recipe};
+use crate::scene::frame::{Role, flags};
 use crate::scene::shapes::Hit;
 
 pub const JUMP_METRES: f32 = 0.25;
@@ -19,8 +21,7 @@ const HEIGHT_METRES: f32 = 1.15;
 
 pub enum Landing {
     Stayed,
-    /// The head is now above this point of the player's floor.
-    Jumped(Vec3),
+    Jumped,
     /// The player moved or turned steadily, or only turned.
     Steered(Vec<Effect>),
 }
@@ -49,25 +50,22 @@ pub async fn aim_at_ground(tester: &mut Tester, approach: Approach, spot: Vec3, 
     tester.find_cursors(approach.hand, since, &[]);
     tester.push(approach, true);
     let mut moving_frames = 0;
-    for _ in 0..if approach.button.is_some() { 16 } else { 170 } {
+    for _ in 0..if approach.button.is_some() { 16 } else { DWELL_FRAMES } {
         tester.player.frame().await;
         moving_frames += u32::from(tester.player.viewer_moved == tester.player.now());
     }
     tester.push(approach, false);
-    // A fade or a dash may come first.
-    if tester.player.wait_until(45, |player| player.viewer_moved > watch.frame).await {
-        tester.player.wait_until(120, |player| player.now() > player.viewer_moved + 20).await;
-    }
+    tester.player.await_arrival(watch.frame, 45).await;
     let mut signs = watch.all_signs(tester);
     signs.retain(|sign| sign.effect.change == Change::Viewer);
-    tester.displaced |= !signs.is_empty();
+    tester.note_displacement(&signs);
     let by_stick = matches!(approach.button, Some(Button::StickForward | Button::StickSideways));
     if signs.is_empty() {
         Landing::Stayed
     } else if watch.viewer_shift(tester).length() < JUMP_METRES || by_stick && moving_frames > 8 {
         Landing::Steered(effects(&signs))
     } else {
-        Landing::Jumped(tester.player.head().with_y(tester.player.floor_level()))
+        Landing::Jumped
     }
 }
 
@@ -147,12 +145,8 @@ fn landed_on(tester: &Tester) -> Option<String> {
         .flat_map(|&place| player.scene.cast(place + Vec3::Y * 0.5, Vec3::NEG_Y))
         .filter(|hit| tester.player.is_ground(&[hit.mesh]))
         .collect();
-    let hinted = |hit: &Hit| {
-        (
-            player.scene.declares(hit.mesh, crate::scene::frame::Role::Teleport),
-            player.scene.node(hit.mesh).has(crate::scene::frame::flags::AIMED_AT),
-        )
-    };
+    let hinted =
+        |hit: &Hit| (player.scene.declares(hit.mesh, Role::Teleport), player.scene.node(hit.mesh).has(flags::AIMED_AT));
     hits.sort_by_key(|hit| std::cmp::Reverse(hinted(hit)));
     hits.iter().find_map(|hit| player.catalog.owner(hit.mesh)).map(str::to_owned)
 }
@@ -162,7 +156,7 @@ pub async fn try_landing(tester: &mut Tester, surface: Option<&Body>, approach: 
     match land_on(tester, surface, approach, if likely { 2 } else { 1 }).await {
         Landing::Stayed => return Verdict::Nothing,
         Landing::Steered(effects) => global::record(tester, approach, effects, true),
-        Landing::Jumped(_) => {
+        Landing::Jumped => {
             let surface = landed_on(tester).or(surface.map(|surface| surface.id.clone()));
             record_teleport(tester, surface.as_deref(), approach.into());
         }
@@ -170,29 +164,29 @@ pub async fn try_landing(tester: &mut Tester, surface: Option<&Body>, approach: 
     Verdict::Worked
 }
 
+/// Apps put either the head or the middle of the play area on a pad.
+pub fn is_on(tester: &Tester, pad: &Body) -> bool {
+    let player = &tester.player;
+    let places = [player.head(), player.world_from_tracking.transform_point3(Vec3::ZERO)];
+    places.iter().any(|place| (*place - player.centre(pad)).with_y(0.0).length() < 0.35)
+}
+
 /// A press on an object moved the player. Either the object is a pad, or the ray went past it to the ground.
 pub async fn credit_jump(tester: &mut Tester, body: &Body, recipe: Recipe, bystanders: &[Body]) -> bool {
     tester.displaced = true;
-    tester.player.wait_until(120, |player| player.now() > player.viewer_moved + 20).await;
+    tester.player.await_arrival(0, 0).await;
     let player = &tester.player;
-    let (centre, places) =
-        (player.centre(body).with_y(0.0), [player.head(), player.world_from_tracking.transform_point3(Vec3::ZERO)]);
-    let on_it = places.iter().any(|place| place.with_y(0.0).distance(centre) < 0.35);
-    let aimed_at = body.meshes.iter().any(|&mesh| {
-        player.scene.node(mesh).has(crate::scene::frame::flags::AIMED_AT)
-            || player.scene.declarations(mesh).next().is_some()
-    });
+    let on_it = is_on(tester, body);
+    let aimed_at = body.meshes.iter().any(|&mesh| player.scene.is_hinted(mesh));
     let ground = landed_on(tester);
     let past_it = bystanders.iter().any(|other| tester.player.is_ground(&other.meshes));
     let is_pad = ground.is_none() && (aimed_at || !past_it)
-        || aimed_at && (on_it || !past_it) && !player.scene.declares(body.lead(), crate::scene::frame::Role::Blocker);
+        || aimed_at && (on_it || !past_it) && !player.scene.declares(body.lead(), Role::Blocker);
     match ground {
         _ if is_pad => record_teleport(tester, Some(&body.id), recipe),
-        ground => record_teleport(
-            tester,
-            ground.as_deref(),
-            Recipe::from(Approach { reach: crate::scene::flow::Reach::Ray, ..recipe.approach }),
-        ),
+        ground => {
+            record_teleport(tester, ground.as_deref(), Recipe::from(Approach { reach: Reach::Ray, ..recipe.approach }))
+        }
     }
     is_pad
 }

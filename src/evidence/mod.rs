@@ -2,10 +2,12 @@
 
 pub mod carry;
 pub mod controls;
+mod drive;
 pub mod fire;
 pub mod global;
 pub mod hold;
 pub mod landing;
+pub mod panel;
 pub mod perform;
 pub mod probe;
 pub mod select;
@@ -13,3 +15,4 @@ pub mod socket;
 pub mod stance;
 pub mod tester;
 pub mod watch;
+mod worn;

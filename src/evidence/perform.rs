@@ -3,11 +3,13 @@
 use glam::Vec3;
 
 use super::carry::Held;
+use super::drive::drive;
 use super::fire::{brandish, shoot};
 use super::global::press_in_space;
-use super::hold::{FOLLOW_METRES, Freedom, axes, drive, study};
-use super::landing::{JUMP_METRES, Landing, land_on};
-use super::select::{press, satisfies};
+use super::hold::{FOLLOW_METRES, Freedom, axes, study};
+use super::landing::{JUMP_METRES, Landing, is_on, land_on};
+use super::panel::sweep;
+use super::select::{Press, press, satisfies};
 use super::socket::{seat, vacate};
 use super::stance::Stance;
 use super::tester::Tester;
@@ -48,17 +50,7 @@ pub async fn perform(tester: &mut Tester, flow: &Flow, recipe: Recipe, used: &mu
         }
         (Kind::Teleport, _) => teleport(tester, body.as_ref(), recipe, used).await,
         (_, None) => Outcome::NotJudged,
-        (Kind::Select | Kind::Poke, Some(body)) => {
-            let pressed = press(tester, body, recipe, used, 0, 150).await;
-            used.push(pressed.stance.aim.direction);
-            tester.displaced |= pressed.signs.iter().any(|sign| sign.effect.change == Change::Viewer);
-            // Another button may well do something else, which is not this flow.
-            let same_way = flow.recipe.is_none_or(|own| own.approach.button == recipe.approach.button);
-            let done = satisfies(tester, &pressed, &flow.effects)
-                && (same_way || flow.effects.is_empty() || overlaps(&pressed.signs, &flow.effects));
-            tester.disengage(&pressed.stance).await;
-            if done { worked(recipe, &pressed.signs) } else { Outcome::Nothing }
-        }
+        (Kind::Select | Kind::Poke, Some(body)) => select(tester, body, flow, recipe, used).await,
         (Kind::Manipulate, Some(body)) => manipulate(tester, body, recipe, used).await,
         (Kind::Custom, Some(body)) => {
             let Some((stance, motion)) = operate(tester, body, recipe, used).await else { return Outcome::Nothing };
@@ -70,6 +62,31 @@ pub async fn perform(tester: &mut Tester, flow: &Flow, recipe: Recipe, used: &mu
         (Kind::Fire, Some(body)) => fire(tester, body, flow, recipe).await,
         (Kind::Socket, Some(body)) => socket(tester, body, flow, recipe, used).await,
     }
+}
+
+async fn select(tester: &mut Tester, body: &Body, flow: &Flow, recipe: Recipe, used: &mut Vec<Vec3>) -> Outcome {
+    let is_done = |tester: &Tester, recipe: Recipe, pressed: &Press| {
+        // Another button may well do something else, which is not this flow.
+        let same_way =
+            flow.recipe.is_none_or(|own| (own.approach.button, own.spot) == (recipe.approach.button, recipe.spot));
+        satisfies(tester, body, pressed, &flow.effects)
+            && (same_way || flow.effects.is_empty() || overlaps(&pressed.signs, &flow.effects))
+    };
+    // The controls of a panel may have been laid out anew, and a hand-written flow does not say where they are.
+    let may_search =
+        used.is_empty() && recipe.spot.is_none() && flow.recipe != Some(recipe) && tester.is_panel(body, recipe);
+    let (mut recipe, mut pressed) = (recipe, press(tester, body, recipe, used, 0, 150).await);
+    used.push(pressed.stance.aim.direction);
+    if may_search
+        && !is_done(tester, recipe, &pressed)
+        && let Some(found) = sweep(tester, body, recipe).await
+    {
+        (recipe, pressed) = found;
+    }
+    tester.note_displacement(&pressed.signs);
+    let done = is_done(tester, recipe, &pressed);
+    tester.disengage(&pressed.stance).await;
+    if done { worked(recipe, &pressed.signs) } else { Outcome::Nothing }
 }
 
 /// Moves a held item along two directions and back. Says whether it followed both times.
@@ -129,7 +146,7 @@ async fn operate(tester: &mut Tester, body: &Body, recipe: Recipe, used: &mut Ve
         }
     };
     if let Some(motion) = motion
-        && (drive(tester, body, &mut stance, motion).await >= 0.012 || studied)
+        && let Some(motion) = drive(tester, body, &mut stance, motion).await.or(studied.then_some(motion))
     {
         return Some((stance, motion));
     }
@@ -179,14 +196,15 @@ async fn socket(tester: &mut Tester, body: &Body, flow: &Flow, recipe: Recipe, u
 
 async fn teleport(tester: &mut Tester, body: Option<&Body>, recipe: Recipe, used: &mut Vec<Vec3>) -> Outcome {
     let jumped = match body.filter(|body| !tester.player.is_ground(&body.meshes)) {
+        // There is nowhere to go for a player who stands on it.
+        Some(pad) if tester.displaced && is_on(tester, pad) => return Outcome::NotJudged,
         Some(pad) => {
             let pressed = press(tester, pad, recipe, used, 0, 30).await;
             used.push(pressed.stance.aim.direction);
-            tester.player.wait_until(60, |player| player.viewer_moved > pressed.watch.frame).await;
-            tester.player.wait_until(120, |player| player.now() > player.viewer_moved + 20).await;
+            tester.player.await_arrival(pressed.watch.frame, 60).await;
             pressed.watch.viewer_shift(tester).length() > JUMP_METRES
         }
-        None => matches!(land_on(tester, body, recipe.approach, 3).await, Landing::Jumped(_)),
+        None => matches!(land_on(tester, body, recipe.approach, 3).await, Landing::Jumped),
     };
     tester.displaced |= jumped;
     if jumped { moved(recipe, "player", Change::Viewer) } else { Outcome::Nothing }
@@ -202,7 +220,7 @@ pub async fn sustain(tester: &mut Tester, flow: &Flow, recipe: Recipe) -> bool {
         Kind::Custom => operate(tester, &body, recipe, &mut Vec::new()).await.is_some(),
         Kind::Manipulate => tester.take_with(&body.id, recipe.approach).await.is_some(),
         _ => {
-            let stance = tester.come_to(&body, recipe.approach, &[]).await;
+            let stance = tester.come_to(&body, recipe, &[]).await;
             let watch = Watch::start(tester, recipe.approach);
             tester.engage(&body, &stance).await;
             tester.push(recipe.approach, true);

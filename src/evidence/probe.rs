@@ -1,8 +1,10 @@
 //! Tries one approach on an object about which nothing is known, and finds out which kind of flow it has, if any.
 
 use super::carry::Held;
-use super::hold::{Freedom, Study, Wiggle, drive, study, tugs, wiggle};
+use super::drive::drive;
+use super::hold::{Freedom, Study, Wiggle, study, tugs, wiggle};
 use super::landing::credit_jump;
+use super::panel::sweep;
 use super::select::{Press, TAP_FRAMES, credit, press};
 use super::stance::Stance;
 use super::tester::Tester;
@@ -10,13 +12,13 @@ use super::watch::{Sign, Watch, effects, has_lasting, is_answer, overlaps};
 use crate::journal::entry::{Entry, Verdict};
 use crate::journal::symptom::{FindingKind, Symptom};
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Kind, Reach, Recipe};
-use crate::scene::frame::{Handle, Role, flags};
+use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Kind, Motion, Reach, Recipe};
+use crate::scene::frame::{Handle, Role};
 use crate::scene::naming::Namer;
 
 pub async fn probe(tester: &mut Tester, body: &Body, approach: Approach) -> Verdict {
     let answered = match approach.button {
-        Some(_) => probe_button(tester, body, approach).await,
+        Some(_) => probe_button(tester, body, approach).await || probe_panel(tester, body, approach.into()).await,
         None => {
             let touch = press(tester, body, approach.into(), &[], 0, patience(tester, body, approach)).await;
             judge(tester, body, approach.into(), touch, true).await
@@ -25,13 +27,17 @@ pub async fn probe(tester: &mut Tester, body: &Body, approach: Approach) -> Verd
     if answered { Verdict::Worked } else { Verdict::Nothing }
 }
 
+async fn probe_panel(tester: &mut Tester, body: &Body, recipe: Recipe) -> bool {
+    if !tester.is_panel(body, recipe) || tester.displaced {
+        return false;
+    }
+    let Some((recipe, pressed)) = sweep(tester, body, recipe).await else { return false };
+    judge(tester, body, recipe, pressed, true).await
+}
+
 /// Frames to wait for an answer to begin. The likeliest ways of pressing get the longest.
 fn patience(tester: &Tester, body: &Body, approach: Approach) -> u32 {
-    let scene = &tester.player.scene;
-    let hinted = body
-        .meshes
-        .iter()
-        .any(|&mesh| scene.node(mesh).has(flags::AIMED_AT) || scene.declarations(mesh).next().is_some());
+    let hinted = body.meshes.iter().any(|&mesh| tester.player.scene.is_hinted(mesh));
     match (approach.reach, approach.button) {
         (Reach::Ray, Some(Button::Trigger)) if hinted => 130,
         (Reach::Ray, Some(Button::Trigger)) => 70,
@@ -156,8 +162,10 @@ async fn judge(tester: &mut Tester, body: &Body, recipe: Recipe, mut press: Pres
     if is_answer(&press.signs) && press.watch.viewer_shift(tester).length() > 0.25 {
         return credit_jump(tester, body, recipe, &press.bystanders).await;
     }
-    press.signs.retain(|sign| sign.effect.change != Change::Viewer || trusted);
-    tester.displaced |= press.signs.iter().any(|sign| sign.effect.change == Change::Viewer);
+    // What was in the hand for a moment has been grabbed, not selected.
+    let was_held = |sign: &Sign| sign.effect.change == Change::Parent && sign.effect.passing;
+    press.signs.retain(|sign| (sign.effect.change != Change::Viewer || trusted) && !was_held(sign));
+    tester.note_displacement(&press.signs);
     let stance = press.stance;
     let credited = is_answer(&press.signs) && credit(tester, body, recipe, press, trusted).await;
     if stance.approach.reach == Reach::Near {
@@ -185,8 +193,7 @@ async fn adopt_hold(
         Freedom::Free => (Kind::Manipulate, None),
         Freedom::Constrained(motion) => (Kind::Custom, Some(motion)),
     };
-    let mut flow =
-        Flow { recipe: Some(Recipe { motion, ..stance.approach.into() }), ..Flow::new(kind, Some(&body.id), None) };
+    let mut flow = Flow { recipe: Some(stance.approach.into()), ..Flow::new(kind, Some(&body.id), None) };
     let moved = Effect { object: body.id.clone(), change: Change::Transform, passing: false };
     let Some(motion) = motion else {
         flow.effects = vec![moved];
@@ -194,7 +201,9 @@ async fn adopt_hold(
         tester.learn_letting_go(Held { body, stance, toggled }).await;
         return true;
     };
-    flow.once = drive(tester, &body, &mut stance, motion).await < 0.012;
+    let driven = drive(tester, &body, &mut stance, motion).await;
+    let motion = driven.unwrap_or(motion);
+    flow.recipe = Some(Recipe { motion: Some(motion), ..stance.approach.into() });
     tester.push(stance.approach, false);
     tester.player.wait(3).await;
     tester.player.park(stance.approach.hand).await;
@@ -203,13 +212,13 @@ async fn adopt_hold(
     signs.retain(|sign| !sign.effect.passing && sign.effect.object != body.id);
     flow.effects = std::iter::once(moved).chain(effects(&signs)).collect();
     // A lever that has just latched may not be found to move again until its range has been driven.
-    flow.once = flow.once || !moves_again(tester, &body, stance, motion).await;
+    flow.once = driven.is_none() || !moves_again(tester, &body, stance, motion).await;
     tester.activate(flow, true);
     true
 }
 
-async fn moves_again(tester: &mut Tester, body: &Body, mut stance: Stance, motion: crate::scene::flow::Motion) -> bool {
-    let moved = tester.player.body(&body.id).is_some() && drive(tester, body, &mut stance, motion).await >= 0.012;
+async fn moves_again(tester: &mut Tester, body: &Body, mut stance: Stance, motion: Motion) -> bool {
+    let moved = drive(tester, body, &mut stance, motion).await.is_some();
     tester.push(stance.approach, false);
     tester.player.wait(3).await;
     tester.disengage(&stance).await;

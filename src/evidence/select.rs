@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
+use super::panel::is_redrawing;
 use super::stance::Stance;
 use super::tester::Tester;
-use super::watch::{Sign, Watch, effects, has_lasting, is_answer, overlaps, same_effect};
+use super::watch::{Sign, Watch, effects, has_lasting, has_undone, is_answer, overlaps, same_effect};
 use crate::journal::knowledge::KnownFlow;
 use crate::scene::catalog::Body;
 use crate::scene::flow::{Change, Effect, Flow, Input, Kind, Reach, Recipe};
@@ -16,7 +17,7 @@ use parry3d::bounding_volume::BoundingVolume;
 pub const TAP_FRAMES: u32 = 6;
 pub const HOLD_FRAMES: u32 = 45;
 /// Gaze cursors fuse after 1.5 s unless the app says otherwise.
-const DWELL_FRAMES: u32 = 170;
+pub const DWELL_FRAMES: u32 = 170;
 
 /// A group of more meshes than this is a collection, not a thing.
 const MOST_PARTS: usize = 8;
@@ -40,7 +41,7 @@ pub async fn press(
     patience: u32,
 ) -> Press {
     let approach = recipe.approach;
-    let stance = tester.come_to(body, approach, used).await;
+    let stance = tester.come_to(body, recipe, used).await;
 
     // A touch is watched from the poised pose back to the same, so that a hover cancels out.
     let early = approach.button.is_none().then(|| Watch::start(tester, approach));
@@ -83,7 +84,7 @@ fn counted(tester: &Tester, watch: &Watch, body: &Body, recipe: Recipe) -> Vec<S
 
 /// Whether a press did what the flow is known to do. An edited app may do something else, but if the flow once left
 /// a lasting change, a mere flash is not enough.
-pub fn satisfies(tester: &Tester, press: &Press, known: &[Effect]) -> bool {
+pub fn satisfies(tester: &Tester, body: &Body, press: &Press, known: &[Effect]) -> bool {
     let lasting: Vec<_> = known.iter().filter(|effect| !effect.passing).cloned().collect();
     if overlaps(
         &press.signs,
@@ -95,10 +96,13 @@ pub fn satisfies(tester: &Tester, press: &Press, known: &[Effect]) -> bool {
     if moved_only && !overlaps(&press.signs, known) {
         return overlaps(&press.watch.stopped(tester), &lasting);
     }
+    let is_only_a_look =
+        |sign: &Sign| is_redrawing(sign, &body.id) && lasting.iter().any(|effect| effect.object != body.id);
     if lasting.is_empty() {
         is_answer(&press.signs)
     } else {
-        has_lasting(&press.signs) || overlaps(&press.watch.stopped(tester), &lasting)
+        press.signs.iter().any(|sign| !sign.effect.passing && !is_only_a_look(sign))
+            || overlaps(&press.watch.stopped(tester), &lasting)
     }
 }
 
@@ -128,7 +132,8 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
     tester.aftermath(true).await;
     // Only now is it clear what lasts.
     let seen = effects(&first.signs);
-    let settled = first.watch.signs(tester, &body.meshes);
+    let started = set_going(tester, &first.signs);
+    let settled = [first.watch.signs(tester, &body.meshes), started.clone()].concat();
     first.signs = settled
         .into_iter()
         .filter(|sign| !sign.effect.passing || overlaps(std::slice::from_ref(sign), &seen))
@@ -158,14 +163,31 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
     let suspect = other.unwrap_or(body);
     tester.player.park(recipe.approach.hand).await;
     tester.settle(6, 60).await;
-    let remains =
-        first.watch.signs(tester, &body.meshes).into_iter().filter(|sign| !sign.effect.passing).collect::<Vec<_>>();
+    let remains = [first.watch.signs(tester, &body.meshes), set_going(tester, &started)].concat();
+    let remains: Vec<_> = remains.into_iter().filter(|sign| !sign.effect.passing).collect();
     if !overlaps(&remains, &known.iter().filter(|effect| !effect.passing).cloned().collect::<Vec<_>>()) {
         return false;
     }
     // A hover that ends can look like any other change to the object, but not like its removal.
     let sure = trusted && known.iter().any(|effect| effect.change == Change::Removal && effect.object == suspect.id);
     adopt(tester, suspect, kind, recipe, known, true, sure) && suspect.id == body.id
+}
+
+/// The signs that have not ended since, and so have come to be taken for noise: a fan that a press has switched on.
+fn set_going(tester: &Tester, signs: &[Sign]) -> Vec<Sign> {
+    let (scene, lately) = (&tester.player.scene, tester.player.now().saturating_sub(6));
+    let goes_on = |sign: &&Sign| {
+        let change = sign.effect.change;
+        change == Change::Transform
+            && sign.node.is_some_and(|node| {
+                tester.noise.covers(scene, node, change) && scene.node(node).changed_since(change, lately)
+            })
+    };
+    signs
+        .iter()
+        .filter(goes_on)
+        .map(|sign| Sign { effect: Effect { passing: false, ..sign.effect.clone() }, ..*sign })
+        .collect()
 }
 
 /// A known flow of the other object has these effects: a press, or a hold with this button, which may jerk it about.
@@ -197,14 +219,13 @@ async fn repeat(
         if !overlaps(&again.signs, known) && !overlaps(&again.watch.stopped(tester), &lasting) {
             continue;
         }
-        let once = !satisfies(tester, &again, known);
+        let once = !satisfies(tester, &body, &again, known);
         tester.aftermath(false).await;
-        let now = first.watch.signs(tester, &body.meshes);
-        let reverted = |effect: &Effect| {
-            !effect.passing && now.iter().any(|sign| same_effect(&sign.effect, effect) && sign.effect.passing)
-        };
+
         // The second press switched it off again; what it opens up can only be found with it on.
-        if known.iter().any(reverted) || overlaps(&again.watch.stopped(tester), &lasting) {
+        if has_undone(&first.watch.signs(tester, &body.meshes), known)
+            || overlaps(&again.watch.stopped(tester), &lasting)
+        {
             press(tester, &body, recipe, &[], 0, 150).await;
             tester.aftermath(true).await;
         }

@@ -8,7 +8,7 @@ use crate::motion::aim::Aim;
 use crate::motion::controls::Pose;
 use crate::scene::catalog::Body;
 use crate::scene::description::point;
-use crate::scene::flow::{Approach, Input, Reach};
+use crate::scene::flow::{Approach, Input, Reach, Recipe};
 
 /// A near approach waits this far out, beyond the reach of any touch.
 const POISED_METRES: f32 = 0.24;
@@ -30,14 +30,17 @@ pub struct Stance {
 
 impl Tester {
     /// Goes to the poised pose of the best approach unlike those `used`, and lets any hover effect play out.
-    pub async fn come_to(&mut self, body: &Body, approach: Approach, used: &[Vec3]) -> Stance {
+    pub async fn come_to(&mut self, body: &Body, way: impl Into<Recipe>, used: &[Vec3]) -> Stance {
+        let Recipe { approach, spot, .. } = way.into();
         self.prepare(approach).await;
-        let (aim, from, since) = (self.aim(body, used), self.player.scene.node(body.lead()).centre, self.player.now());
+        let aim = self.with_aimer(|aimer| aimer.aim(body, spot.map(|spot| self.place_of(body, spot)), used));
+        let (from, since) = (self.player.scene.node(body.lead()).centre, self.player.now());
         let mut stance = self.stance(body, approach, aim);
         self.player.travel(approach.hand, stance.poised, true).await;
         self.player.wait(2).await;
         self.find_cursors(approach.hand, since, &body.meshes);
         self.settle(4, 45).await;
+        self.noise.learn_glowing(&self.player.scene, since);
         let drift = self.player.scene.node(body.lead()).centre - from;
         if (0.01..3.0).contains(&drift.length()) {
             stance.aim.surface += drift;
@@ -48,7 +51,7 @@ impl Tester {
         stance
     }
 
-    fn stance(&self, body: &Body, approach: Approach, aim: Aim) -> Stance {
+    pub(super) fn stance(&self, body: &Body, approach: Approach, aim: Aim) -> Stance {
         let pose = |tip, direction| self.player.pose_for(approach, tip, direction);
         let (poised, engaged) = match (approach.input, approach.reach) {
             (Input::Gaze, _) => {
@@ -113,6 +116,7 @@ impl Tester {
             (&self.player.scene, self.player.tip(approach), self.player.ray(approach.hand));
         let mut near: Vec<_> = scene
             .tangible()
+            .filter(|(_, node)| !node.worn)
             .map(|(mesh, node)| (node.centre.distance(tip) - node.radius, mesh, node.radius))
             .filter(|&(gap, _, radius)| gap < 0.12 && radius < 0.8)
             .collect();

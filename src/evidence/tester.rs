@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::controls::Noise;
+use super::watch::Sign;
 use crate::journal::entry::Entry;
 use crate::journal::knowledge::Knowledge;
 use crate::journal::symptom::Contact;
@@ -24,6 +25,8 @@ pub struct Tester {
     pub viewpoint: Vec3,
     /// Each node as it was when the scene began.
     pub first_states: Vec<NodeState>,
+    /// And the pose in which each was first surveyed.
+    pub first_poses: Vec<Affine3A>,
     /// The node that moves when each known object is held.
     pub roots: BTreeMap<Handle, String>,
     /// Where each item was when it was first picked up.
@@ -56,6 +59,7 @@ impl Tester {
             noise: Noise::default(),
             viewpoint: Vec3::ZERO,
             first_states: Vec::new(),
+            first_poses: Vec::new(),
             roots: BTreeMap::new(),
             homes: BTreeMap::new(),
             seated: BTreeMap::new(),
@@ -100,6 +104,8 @@ impl Tester {
 
     /// Gives ids to whatever has appeared.
     pub fn survey(&mut self) {
+        self.find_worn();
+        self.first_poses.extend(self.player.scene.nodes().skip(self.first_poses.len()).map(|(_, node)| node.pose));
         let objects = self.player.catalog.survey(&self.player.scene);
         if !objects.is_empty() {
             self.record(Entry::Seen { objects });
@@ -120,6 +126,11 @@ impl Tester {
         let parts: Vec<_> =
             part.meshes.iter().filter_map(|&mesh| self.player.catalog.id_of(mesh).map(str::to_owned)).collect();
         self.revise(whole, |whole| whole.parts.extend(parts));
+    }
+
+    /// Notes that the app has moved or turned the player, if the signs say so.
+    pub fn note_displacement(&mut self, signs: &[Sign]) {
+        self.displaced |= signs.iter().any(|sign| sign.effect.change == Change::Viewer);
     }
 
     pub fn has_flow(&self, kind: Kind, object: &str) -> bool {
@@ -180,7 +191,7 @@ impl Tester {
     }
 
     pub fn aim(&self, body: &Body, used: &[Vec3]) -> Aim {
-        self.with_aimer(|aimer| aimer.aim(body, used))
+        self.with_aimer(|aimer| aimer.aim(body, None, used))
     }
 
     /// Takes up an approach's input, with the other hand out of the way.

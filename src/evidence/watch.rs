@@ -98,7 +98,8 @@ impl Watch {
             .filter(|(_, node)| node.changed.iter().any(|&at| at > self.frame) && node.is_drawn() && !node.avatar)
         {
             for (change, passing) in self.changes_of(tester, handle, node) {
-                let made = change == Change::Spawn && node.born > self.frame;
+                // One from a pool is as nameless as one that is new.
+                let made = change == Change::Spawn && (node.born > self.frame || self.mark(handle).was_shown());
                 let object = if made { plain_label(node) } else { player.catalog.label(&player.scene, handle) };
                 signs.push(Sign { node: Some(handle), effect: Effect { object, change, passing } });
             }
@@ -125,7 +126,7 @@ impl Watch {
         signs
     }
 
-    /// The signs that neither the button's effect in empty space nor the pointer's own cursor explains.
+    /// The signs that neither the button's effect in empty space nor the pointer's own cursor and highlight explain.
     pub fn signs(&self, tester: &Tester, target: &[Handle]) -> Vec<Sign> {
         let (scene, (origin, direction)) = (&tester.player.scene, tester.player.ray(self.approach.hand));
         let globals = tester.knowledge.flows.iter().map(|known| &known.flow).filter(|flow| flow.kind == Kind::Global);
@@ -158,8 +159,15 @@ impl Watch {
                 && matches!(sign.effect.change, Change::Visibility | Change::Transform)
                 && sign.node.is_some_and(on_ray)
         };
+        let is_glow = |sign: &Sign| {
+            let drifts_by = |node: Handle| {
+                tester.noise.glows_in_passing(scene.node(node))
+                    && (!target.contains(&node) || scene.cast_at(node, origin, direction).is_none())
+            };
+            sign.effect.change == Change::Material && sign.node.is_some_and(drifts_by)
+        };
         let mut signs = self.all_signs(tester);
-        signs.retain(|sign| !is_global(sign) && !is_cursor(sign));
+        signs.retain(|sign| !is_global(sign) && !is_cursor(sign) && !is_glow(sign));
         signs
     }
 
@@ -236,6 +244,12 @@ pub fn is_answer(signs: &[Sign]) -> bool {
 
 pub fn has_lasting(signs: &[Sign]) -> bool {
     signs.iter().any(|sign| !sign.effect.passing)
+}
+
+/// Something that had lasted is as it was before again.
+pub fn has_undone(signs: &[Sign], effects: &[Effect]) -> bool {
+    let is_over = |effect: &Effect| signs.iter().any(|sign| sign.effect.passing && same_effect(&sign.effect, effect));
+    effects.iter().any(|effect| !effect.passing && is_over(effect))
 }
 
 pub fn same_effect(a: &Effect, b: &Effect) -> bool {

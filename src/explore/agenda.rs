@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::candidates::{Candidate, Shortlist, shortlist};
 use super::described;
 use crate::evidence::tester::Tester;
-use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
+use crate::journal::knowledge::Knowledge;
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::scene::flow::Reach::Ray;
@@ -139,8 +139,11 @@ impl Agenda {
     pub(super) fn is_unlocked(&self, tester: &Tester, item: &str) -> bool {
         let knowledge = &tester.knowledge;
         let Some(grab) = knowledge.flow_on(Kind::Manipulate, item) else { return false };
-        let mut earlier =
-            knowledge.flows.iter().take_while(|known| known.flow.id != grab.flow.id).filter(|known| is_redoable(known));
+        let mut earlier = knowledge
+            .flows
+            .iter()
+            .take_while(|known| known.flow.id != grab.flow.id)
+            .filter(|known| known.is_redoable());
         grab.settled
             || knowledge.done_in_scene(&grab.flow.id)
             || earlier.all(|known| knowledge.done_in_scene(&known.flow.id) || self.redone.contains(&known.flow.id))
@@ -204,10 +207,6 @@ pub(super) fn is_deadly(tester: &Tester, step: &Step) -> bool {
         .tried
         .get(&Step::Press { approach: Approach { reach: Ray, ..*approach } })
         .is_some_and(|tried| tried.fatal)
-}
-
-pub(super) fn is_redoable(known: &KnownFlow) -> bool {
-    known.activated_at.is_some() && may_unlock(&known.flow) && !known.flow.ends_scene() && !known.fatal
 }
 
 pub(super) fn probed(tester: &Tester) -> BTreeSet<&str> {

@@ -1,6 +1,6 @@
 //! Which objects are worth probing, in which ways, and which first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::evidence::tester::Tester;
 use crate::oracles::recipes::approaches;
@@ -78,7 +78,9 @@ impl Candidate {
     /// The right hand's approaches come first. A ray comes before a touch, since what answers both is a select,
     /// and a hand inside an object casts its ray from there too.
     pub fn approaches(&self, tester: &Tester, input: Input) -> Vec<Approach> {
+        let worn = tester.player.scene.node(self.body.lead()).worn;
         let ways: &[_] = match self.rank {
+            _ if worn => &[(Ray, Some(Trigger)), (Near, None)],
             Rank::Structure | Rank::Label => &[(Ray, None), (Ray, Some(Trigger))],
             Rank::Furniture => &[(Ray, None), (Ray, Some(Trigger)), (Ray, Some(Squeeze)), (Near, Some(Squeeze))],
             _ => &[
@@ -102,7 +104,11 @@ impl Candidate {
         let is_open = |approach: &Approach| {
             !pressed || !declared_select && approach.button == Some(Squeeze) && approach.hand == Hand::Right
         };
-        approaches(input, ways).into_iter().filter(is_open).collect()
+        approaches(input, ways)
+            .into_iter()
+            .filter(is_open)
+            .filter(|approach| !worn || approach.hand == Hand::Right)
+            .collect()
     }
 }
 
@@ -129,20 +135,26 @@ pub fn shortlist(tester: &Tester, is_open: impl Fn(&str) -> bool, was_probed: im
             .map_or(0, |at| (crate::scene::description::vector(at).distance(tester.viewpoint) * 100.0) as u32)
     };
     all.sort_by_cached_key(|candidate| (!was_probed(&candidate.body.id), candidate.rank, distance(candidate)));
-    let responsive: Vec<_> =
-        tester.knowledge.flows.iter().filter_map(|known| known.flow.object.as_deref()).map(family).collect();
+    // Those in a swarm are alike whatever their sizes, and so their ids, are.
+    let likeness = |id: &str| {
+        let swarm = player.catalog.mesh_of(id).and_then(|mesh| tester.noise.swarm_of(player.scene.node(mesh)));
+        swarm.ok_or_else(|| family(id).to_owned())
+    };
+    let responsive: BTreeSet<_> =
+        tester.knowledge.flows.iter().filter_map(|known| known.flow.object.as_deref()).map(likeness).collect();
     let mut list = Shortlist { chosen: Vec::new(), lookalikes: Vec::new(), surplus: Vec::new() };
-    let mut counts = BTreeMap::<String, usize>::new();
+    let mut counts = BTreeMap::<_, usize>::new();
     for candidate in all {
         let (id, lead) = (&candidate.body.id, candidate.body.lead());
-        let count = counts.entry(family(id).to_owned()).or_default();
+        let count = counts.entry(likeness(id)).or_default();
         *count += 1;
         let enough = if tester.noise.covers(&player.scene, lead, Change::Transform) {
             ENOUGH_MOVING_LOOKALIKES
         } else {
             ENOUGH_LOOKALIKES
         };
-        if *count > enough && !responsive.contains(&family(id)) && player.scene.declarations(lead).next().is_none() {
+        let is_promised = player.scene.declarations(lead).any(|declaration| declaration.role != Role::Listener);
+        if *count > enough && !responsive.contains(&likeness(id)) && !is_promised {
             list.lookalikes.push(candidate.body.id);
         } else if list.chosen.len() >= MOST_CANDIDATES {
             list.surplus.push(candidate.body.id);

@@ -46,6 +46,7 @@ pub fn receptacles(tester: &Tester, candidates: &[Candidate]) -> Vec<(String, bo
             let plausible = !matches!(busy, Some(Kind::Custom | Kind::Poke))
                 && candidate.extent < WIDEST_RECEPTACLE
                 && candidate.rank != Rank::Label
+                && !scene.node(lead).worn
                 && !tester.noise.covers(scene, lead, Change::Transform);
             let order = (!hinted, busy.map(|kind| kind != Kind::Manipulate), !named, (candidate.extent * 100.0) as u32);
             (hinted || plausible).then(|| (order, id.to_owned(), hinted))

@@ -13,7 +13,7 @@ use crate::scene::flow::Button::{Squeeze, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
 use crate::scene::flow::{Approach, Flow, Hand, Kind};
 
-use super::agenda::{Agenda, MOST_TRIES, is_redoable};
+use super::agenda::{Agenda, MOST_TRIES};
 
 /// What lies this near to something that a flow changed may have been freed by it.
 const AFFECTED_METRES: f32 = 0.15;
@@ -26,7 +26,7 @@ impl Agenda {
     /// A probe nearby may have pressed a switch again, and shut what it had opened.
     pub(super) fn switch_back_on(&mut self, tester: &Tester) -> Option<Step> {
         let flows =
-            tester.knowledge.flows.iter().filter(|known| known.works() && is_redoable(known)).map(|known| &known.flow);
+            tester.knowledge.flows.iter().filter(|known| known.works() && known.is_redoable()).map(|known| &known.flow);
         let is_off = |flow: &&Flow| tester.knowledge.done_in_scene(&flow.id) && tester.is_switched_off(flow);
         let flow = flows
             .filter(is_off)
@@ -80,7 +80,7 @@ impl Agenda {
 
     /// Redoes a flow that an earlier scene found, or that has been undone, to open up what lies behind it.
     pub(super) fn catch_up(&mut self, tester: &Tester, candidates: &[Candidate]) -> Vec<Step> {
-        let flows = tester.knowledge.flows.iter().filter(|known| is_redoable(known));
+        let flows = tester.knowledge.flows.iter().filter(|known| known.is_redoable());
         let possible = flows.clone().count();
         let behind = |step: &Step| {
             tester.knowledge.tried.get(step).is_some_and(|tried| tried.progress < possible && tried.times < MOST_TRIES)

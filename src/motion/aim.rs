@@ -50,8 +50,8 @@ pub struct Aimer<'a> {
 }
 
 impl Aimer<'_> {
-    /// The best approach whose direction is unlike those already used.
-    pub fn aim(&self, body: &Body, used: &[Vec3]) -> Aim {
+    /// The best approach whose direction is unlike those already used. It goes through `spot`, if there is one.
+    pub fn aim(&self, body: &Body, spot: Option<Vec3>, used: &[Vec3]) -> Aim {
         let bounds = self.scene.bounds(&body.meshes);
         let front = self.front(body);
         let directions = YAWS.iter().enumerate().flat_map(|(yaw_rank, &yaw)| {
@@ -65,8 +65,9 @@ impl Aimer<'_> {
             .collect();
         directions.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut best = Aim { surface: bounds.center(), direction: front, depth: 0.0, cost: f32::MAX };
-        let centre = self.scene.node(body.lead()).centre;
-        let spread = self.scene.surface_points(body.lead(), 6).into_iter().map(|point| (point, 0.9));
+        let centre = spot.unwrap_or(self.scene.node(body.lead()).centre);
+        let spread = self.scene.surface_points(body.lead(), if spot.is_some() { 0 } else { 6 });
+        let spread = spread.into_iter().map(|point| (point, 0.9));
         for (through, point_cost) in [(centre, 0.0)].into_iter().chain(spread) {
             for &(direction, direction_cost) in &directions {
                 let floor = point_cost + direction_cost;

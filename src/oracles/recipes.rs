@@ -57,7 +57,8 @@ pub fn recipes(tester: &Tester, flow: &Flow, thorough: bool) -> Vec<Recipe> {
         let sides = if flow.recipe.is_none() && approach.hand == Hand::Right { 2 } else { 1 };
         recipes.extend(std::iter::repeat_n(Recipe { approach, ..flow.recipe.unwrap_or_default() }, sides));
     }
-    // A control may have been turned to run along another line, and a button changed to need holding.
+    // A control may have been turned to run along another line or moved on its panel, and a button made to need holding.
+    recipes.extend(flow.recipe.filter(|own| own.spot.is_some()).map(|own| Recipe { spot: None, ..own }));
     recipes.extend(flow.recipe.filter(|own| own.motion.is_some()).map(|own| Recipe { motion: None, ..own }));
     recipes.extend(
         recipes

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::model::*;
+use super::remarks::add_remarks;
 use crate::journal::entry::{Ending, Entry, Verdict};
 use crate::journal::findings::{Case, cases};
 use crate::journal::job::{Job, Purpose};
@@ -10,13 +11,12 @@ use crate::journal::knowledge::{Knowledge, KnownFlow};
 use crate::journal::record::Journal;
 use crate::journal::settings::Ignore;
 use crate::journal::step::{Disturbance, Step};
-use crate::journal::symptom::FindingKind;
+use crate::journal::symptom::{FindingKind, Symptom};
 use crate::scene::flow::{Origin, Status};
 use crate::scene::naming::hash;
 
 /// Keeps the report small enough to open and to attach.
 const MOST_PATH_POINTS: usize = 4000;
-const MOST_NOTICES: usize = 50;
 
 /// What only the driver knows, and the agents' nets, are left for the caller to fill in.
 pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
@@ -156,13 +156,27 @@ pub fn reported_cases<'a>(journal: &'a Journal, knowledge: &Knowledge) -> Vec<(C
                 && ignore.disturbance.is_none_or(|disturbance| symptom.disturbance == Some(disturbance))
         };
         let ignored = journal.settings.ignore.iter().find(matches).map(|ignore| ignore.reason.clone());
+        let is_excused = ignored.is_some() || missing_file(journal, symptom).is_some();
         let severity =
-            if certain && case.would_be_error() && ignored.is_none() { Severity::Error } else { Severity::Warning };
+            if certain && case.would_be_error() && !is_excused { Severity::Error } else { Severity::Warning };
         Some((case, severity, ignored))
     };
     let mut reported: Vec<_> = cases(journal).into_iter().filter_map(judge).collect();
     reported.sort_by_key(|&(_, severity, _)| severity);
     reported
+}
+
+/// The failed request that may explain a throw: one that it names, or a model's where a library alone finds something
+/// undefined, as A-Frame's `hand-controls` does when its hand cannot be fetched.
+fn missing_file<'a>(journal: &'a Journal, symptom: &Symptom) -> Option<&'a str> {
+    let lacks_a_value = ["undefined", "null"].iter().any(|word| symptom.message.contains(word));
+    let in_library = !symptom.frames.is_empty() && symptom.source().is_none();
+    let mut failed = journal.entries().filter_map(|entry| match entry {
+        Entry::FailedRequest { request } if symptom.kind == FindingKind::Exception => Some(request.url.as_str()),
+        _ => None,
+    });
+    let is_model = |url: &str| [".glb", ".gltf"].iter().any(|ending| url.ends_with(ending));
+    failed.find(|url| symptom.message.contains(url) || lacks_a_value && in_library && is_model(url))
 }
 
 fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
@@ -173,6 +187,9 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
             (FindingKind::Exception | FindingKind::Hang | FindingKind::Crash, _) => FailureClass::App,
             _ => FailureClass::Assertion,
         };
+        let likely_cause = missing_file(journal, &symptom)
+            .map(|url| format!("It may be for want of {url}, which did not load."))
+            .or(symptom.likely_cause.clone());
         let source = symptom.source().map(|frame| Source {
             file: frame.file.clone(),
             line: frame.line,
@@ -197,7 +214,7 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
             message: symptom.message,
             disturbance: symptom.disturbance,
             agent: symptom.agent,
-            likely_cause: symptom.likely_cause,
+            likely_cause,
             proof: symptom.proof,
             stack: symptom.frames,
         }
@@ -255,53 +272,4 @@ fn paths(journal: &Journal) -> Vec<Vec<crate::journal::entry::PathPoint>> {
     }
     let stride = paths.iter().map(Vec::len).sum::<usize>().div_ceil(MOST_PATH_POINTS).max(1);
     paths.into_iter().filter(|path| !path.is_empty()).map(|path| path.into_iter().step_by(stride).collect()).collect()
-}
-
-fn add_remarks(journal: &Journal, report: &mut Report) {
-    let notice = |report: &mut Report, text: &str| {
-        if report.notices.len() < MOST_NOTICES && !report.notices.iter().any(|known| known == text) {
-            report.notices.push(text.to_owned());
-        }
-    };
-    if report.run.engine == "none" {
-        let text = "The scene's objects were not visible to ghosthand, so only buttons, teleports and exceptions were tested. \
-                    To test the objects too, give the page a small adapter: see docs/engines.md.";
-        notice(report, text);
-    }
-    for episode in &journal.episodes {
-        for entry in &episode.entries {
-            match entry {
-                Entry::Notice { text } => notice(report, text),
-                Entry::FailedRequest { request }
-                    if !report.failed_requests.contains(request) && report.failed_requests.len() < MOST_NOTICES =>
-                {
-                    report.failed_requests.push(request.clone());
-                }
-                Entry::Untried { untried } => {
-                    report.probing.untried.retain(|known| known.reason != untried.reason);
-                    report.probing.untried.push(untried.clone());
-                }
-                Entry::Picture { picture } if picture.radius.is_none() && report.picture.is_none() => {
-                    report.picture = Some(picture.clone())
-                }
-                Entry::Ended { ending: Ending::Navigated, .. } => {
-                    let step = episode
-                        .attempts()
-                        .last()
-                        .and_then(|(step, _)| step.object().map(|object| format!(" while {object} was being tried")));
-                    notice(
-                        report,
-                        &format!(
-                            "The page navigated away{}. The run went on in a fresh load.",
-                            step.unwrap_or_default()
-                        ),
-                    );
-                }
-                Entry::Ended { ending: Ending::NeverEntered, .. } => {
-                    notice(report, "One load of the page never got into VR, so its part of the run was left out.")
-                }
-                _ => {}
-            }
-        }
-    }
 }

@@ -9,6 +9,7 @@ pub mod junit;
 pub mod markdown;
 mod overview;
 pub mod read;
+mod remarks;
 pub mod terminal;
 pub mod text;
 pub mod wording;

@@ -7,25 +7,25 @@ use super::steps::take;
 use crate::agents::roster::Roster;
 use crate::evidence::tester::Tester;
 use crate::journal::entry::{Entry, Verdict};
-use crate::journal::knowledge::{Knowledge, may_unlock};
+use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
 use crate::journal::step::Step;
 use crate::scene::flow::Flow;
 
 /// Flows whose needs are open, and that no review has tried.
 pub fn has_work(knowledge: &Knowledge) -> bool {
-    knowledge.flows.iter().any(|known| {
-        known.activated_at.is_some() && !known.settled && !known.reviewed && !known.fatal && !known.flow.ends_scene()
-    })
+    knowledge.flows.iter().any(is_due)
+}
+
+fn is_due(known: &KnownFlow) -> bool {
+    known.activated_at.is_some() && !known.settled && !known.reviewed && !known.fatal && !known.flow.ends_scene()
 }
 
 pub async fn review(tester: &mut Tester, roster: &Roster) {
-    let usable = tester
+    let mut waiting: Vec<_> = tester
         .knowledge
         .flows
         .iter()
-        .filter(|known| known.activated_at.is_some() && !known.fatal && !known.flow.ends_scene());
-    let mut waiting: Vec<_> = usable
-        .filter(|known| !known.settled && !known.reviewed || may_unlock(&known.flow))
+        .filter(|known| is_due(known) || known.is_redoable())
         .map(|known| known.flow.clone())
         .collect();
     sweep(tester, roster, &mut waiting, None).await;
@@ -48,21 +48,12 @@ async fn sweep(tester: &mut Tester, roster: &Roster, waiting: &mut Vec<Flow>, af
             let grab = waiting.remove(grab);
             waiting.push(std::mem::replace(&mut flow, grab));
         }
-        let (open, stuck) = (is_open(&flow), failed.iter().any(|other| Some(&other.id) == flow.grab_id().as_ref()));
-        if stuck
+        let open = is_open(&flow);
+        let failed_grab = failed.iter().position(|other| Some(&other.id) == flow.grab_id().as_ref());
+        if failed_grab.is_some()
             || take(tester, roster, &Step::Perform { flow: flow.id.clone(), thorough: false }).await != Verdict::Worked
         {
-            failed.insert(
-                if stuck {
-                    failed
-                        .iter()
-                        .position(|other| Some(&other.id) == flow.grab_id().as_ref())
-                        .map_or(0, |grab| grab + 1)
-                } else {
-                    0
-                },
-                flow,
-            );
+            failed.insert(failed_grab.map_or(0, |grab| grab + 1), flow);
             continue;
         }
         if open {

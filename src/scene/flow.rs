@@ -121,11 +121,17 @@ pub struct Recipe {
     /// For a custom control: the way the hand moves to drive it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub motion: Option<Motion>,
+    /// For a panel: where it is pressed, if not in the middle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spot: Option<Spot>,
 }
+
+/// A place on a flat mesh, as shares of its width and height from 0 to 1.
+pub type Spot = [f64; 2];
 
 impl From<Approach> for Recipe {
     fn from(approach: Approach) -> Self {
-        Self { approach, long: false, motion: None }
+        Self { approach, ..Self::default() }
     }
 }
 
@@ -201,6 +207,16 @@ pub enum Motion {
     Shift(Point),
     /// About this axis of the world.
     Turn(Point),
+}
+
+impl Motion {
+    pub fn reversed(self) -> Self {
+        let opposite = |axis: Point| axis.map(|value| 0.0 - value);
+        match self {
+            Self::Shift(direction) => Self::Shift(opposite(direction)),
+            Self::Turn(axis) => Self::Turn(opposite(axis)),
+        }
+    }
 }
 
 /// One thing that the app did in answer to input.

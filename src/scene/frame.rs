@@ -19,6 +19,8 @@ pub mod flags {
     pub const AVATAR: u32 = 8;
     /// Nothing can touch it: lines, points, a sky seen from inside.
     pub const INTANGIBLE: u32 = 16;
+    /// Its texture is a canvas, on which the app may have drawn controls.
+    pub const CANVAS: u32 = 32;
 }
 
 /// The facts about nodes and geometry that seldom change. Sent before the first state that refers to them, and again

@@ -47,6 +47,8 @@ pub struct Node {
     pub jump: Option<(u32, Vec3)>,
     /// It shows the player, not the world.
     pub avatar: bool,
+    /// The left hand carries it about, so its moving means nothing.
+    pub worn: bool,
     stirred_at: Affine3A,
 }
 
@@ -134,6 +136,11 @@ impl Scene {
         self.declarations(handle).any(|declaration| declaration.role == role)
     }
 
+    /// The app casts rays against it, or its toolkit says that it is good for something.
+    pub fn is_hinted(&self, mesh: Handle) -> bool {
+        self.node(mesh).has(flags::AIMED_AT) || self.declarations(mesh).next().is_some()
+    }
+
     /// The box around some meshes, along the world's axes.
     pub fn bounds(&self, meshes: &[Handle]) -> Aabb {
         let boxes = meshes.iter().map(|&mesh| self.node(mesh)).filter(|node| node.pose.is_finite()).map(|node| {
@@ -151,7 +158,15 @@ impl Scene {
         let roots: std::collections::HashSet<_> = roots.iter().collect();
         let under: Vec<_> =
             self.nodes().map(|(handle, _)| self.lineage(handle).any(|ancestor| roots.contains(&ancestor))).collect();
-        self.nodes.iter_mut().zip(under).for_each(|(node, under)| node.avatar |= under);
+        self.nodes.iter_mut().zip(under).for_each(|(node, under)| node.avatar |= under && !node.worn);
+    }
+
+    pub fn mark_worn(&mut self, meshes: &[Handle]) {
+        for &mesh in meshes {
+            if let Some(node) = self.nodes.get_mut(mesh as usize) {
+                (node.avatar, node.worn) = (false, true);
+            }
+        }
     }
 
     pub fn apply(&mut self, frame: &mut Frame) {
@@ -229,7 +244,7 @@ impl Scene {
             return;
         }
         let stir = farthest_shift(&node.stirred_at, &pose, &local);
-        if stir < STIR_METRES {
+        if stir < STIR_METRES || node.worn {
             return;
         }
         node.stirred_at = pose;

@@ -30,13 +30,15 @@ impl<'a> Namer<'a> {
         Self { scene, counts }
     }
 
-    /// The node's own name, or that of the nearest group which holds nothing else.
+    /// The node's own name, or that of the nearest group which holds nothing else and is not the hand.
     pub fn name(&self, handle: Handle) -> Option<String> {
         let is_mesh = self.scene.node(handle).state.geometry != 0;
         let stands_for_it = |&(depth, holder): &(usize, Handle)| {
             let (meshes, holders) = self.counts.get(&holder).copied().unwrap_or_default();
             depth == 0
-                || self.scene.node(holder).state.geometry == 0 && (holders == 1 || depth == 1 && is_mesh && meshes == 1)
+                || self.scene.node(holder).state.geometry == 0
+                    && !self.scene.node(holder).avatar
+                    && (holders == 1 || depth == 1 && is_mesh && meshes == 1)
         };
         let mut names = self
             .scene

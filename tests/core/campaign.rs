@@ -1,6 +1,6 @@
-use ghosthand::journal::entry::{Ending, Entry};
+use ghosthand::journal::entry::{Ending, Entry, FailedRequest};
 use ghosthand::journal::settings::{Ignore, Phase, Settings};
-use ghosthand::journal::symptom::FindingKind;
+use ghosthand::journal::symptom::{FindingKind, StackFrame, Symptom};
 use ghosthand::report::model::{Report, Severity};
 use ghosthand::run::campaign::Campaign;
 use ghosthand::run::protocol::{Closing, Results};
@@ -103,4 +103,25 @@ fn a_hang_that_does_not_come_back_costs_one_attempt_and_is_no_error() {
         report.findings.iter().map(|finding| (finding.kind, finding.severity)).collect::<Vec<_>>(),
         [(FindingKind::Hang, Severity::Warning)]
     );
+}
+
+#[test]
+fn a_throw_that_a_failed_request_explains_is_only_a_warning() {
+    const NO_MESH: &str = "TypeError: Cannot read properties of undefined (reading 'position')";
+    let severity = |message: &str, file: &str, url: &str| {
+        let mut campaign = Campaign::new(flows_only());
+        campaign.assign();
+        let frames = vec![StackFrame { file: file.into(), line: 1, ..StackFrame::default() }];
+        let symptom = Symptom { frames, ..Symptom::new(FindingKind::Exception, None, message) };
+        let request = FailedRequest { url: url.into(), reason: "404".into() };
+        for entry in [Entry::Symptom { at: 0.0, symptom }, Entry::FailedRequest { request }] {
+            campaign.record(0, entry).unwrap();
+        }
+        campaign.finish(Closing::default()).report.findings[0].severity
+    };
+    let (library, model) = ("node_modules/aframe/hand-controls.js", "https://example.test/hand.glb");
+    assert_eq!(severity(NO_MESH, library, model), Severity::Warning);
+    assert_eq!(severity(&format!("Error: no file at {model}"), "src/main.js", model), Severity::Warning);
+    assert_eq!(severity(NO_MESH, "src/main.js", model), Severity::Error);
+    assert_eq!(severity(NO_MESH, library, "https://example.test/favicon.ico"), Severity::Error);
 }

@@ -22,8 +22,8 @@ fn an_approach_goes_round_what_is_in_the_way() {
     let scene = scene_of(&[Cube::new("button", [0.0, 1.0, -2.0], 0.1), Cube::new("crate", [0.0, 1.0, -1.75], 0.2)]);
     let aimer = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: 0.0, harm: &|_| 1.0 };
     let button = Body { id: "button".into(), meshes: vec![1] };
-    let first = aimer.aim(&button, &[]);
-    let second = aimer.aim(&button, &[first.direction]);
+    let first = aimer.aim(&button, None, &[]);
+    let second = aimer.aim(&button, None, &[first.direction]);
     assert!(first.direction.angle_between(second.direction) > 0.4);
     for aim in [first, second] {
         assert_eq!(scene.cast(aim.origin(), aim.direction).iter().map(|hit| hit.mesh).collect::<Vec<_>>(), [1]);
@@ -38,7 +38,7 @@ fn a_flat_button_is_not_aimed_at_along_its_top() {
     let scene =
         scene_of(&[Cube { name: "button", pose, colour: 0 }, bench, Cube::new("lantern", [0.0, 0.72, -1.3], 0.4)]);
     let aimer = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: 0.0, harm: &|_| 3.0 };
-    let aim = aimer.aim(&Body { id: "button".into(), meshes: vec![1] }, &[]);
+    let aim = aimer.aim(&Body { id: "button".into(), meshes: vec![1] }, None, &[]);
     assert!(scene.cast_at(1, aim.origin() + Vec3::Y * 0.003, aim.direction).is_some());
 }
 
@@ -59,7 +59,7 @@ proptest! {
     #[test]
     fn every_aim_meets_its_object_from_the_standoff(pose in poses()) {
         let scene = scene_of(&[Cube { name: "box", pose, colour: 0 }]);
-        let aim = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: -9.0, harm: &|_| 1.0 }.aim(&Body { id: "box".into(), meshes: vec![1] }, &[]);
+        let aim = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: -9.0, harm: &|_| 1.0 }.aim(&Body { id: "box".into(), meshes: vec![1] }, None, &[]);
         prop_assert!((scene.cast_at(1, aim.origin(), aim.direction).unwrap().distance - STANDOFF).abs() < 1e-3);
     }
 
@@ -77,5 +77,21 @@ proptest! {
         scene.apply(&mut Frame::from_arrays(&poses, &states, &poses));
         prop_assert!(scene.lineage(1).count() <= 256);
         prop_assert!(scene.cast(Vec3::Z * 5.0, Vec3::NEG_Z).is_sorted_by(|a, b| a.distance.total_cmp(&b.distance).is_le()));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_sweep_meets_every_key_that_covers_a_twenty_fifth_of_a_panel(
+        width in 0.1..0.4f64,
+        left in 0.0..1.0f64,
+        bottom in 0.0..1.0f64,
+    ) {
+        let height = 0.04 / width;
+        let (left, bottom) = (left * (1.0 - width), bottom * (1.0 - height));
+        let meets = |[x, y]: [f64; 2]| (left..=left + width).contains(&x) && (bottom..=bottom + height).contains(&y);
+        prop_assert!(ghosthand::evidence::panel::spots().any(meets));
     }
 }

@@ -43,6 +43,17 @@ test("tells what rides in a drawer from the drawer", async (t) => {
   assert.deepEqual(needs(report, "manipulate:coin"), ["custom:drawer"]);
 });
 
+test("finds a key that is drawn on a panel, also once it has moved, and a menu on the wrist", async (t) => {
+  const app = await playroom(t, "panel,watch");
+  const good = await app.run("", ...FLOWS);
+  assert.deepEqual([good.status, activated(good.report)], [0, ["select:panel", "select:watch"]]);
+  assert.ok(!good.report.objects.some(({ name }) => name === "glove"));
+  const moved = await app.run("key-is-moved", ...FLOWS, ...good.scene);
+  assert.deepEqual([moved.status, activated(moved.report)], [0, activated(good.report)]);
+  const broken = await app.run("key-is-dead,watch-is-dead", ...FLOWS, ...good.scene);
+  assert.deepEqual(complaints(broken.report), ["unresponsive panel", "unresponsive watch"]);
+});
+
 test("keeps up one flow with the other hand while a hand-written one is done", async (t) => {
   const app = await playroom(t, "horn");
   const scene = (horn) => ({

@@ -80,7 +80,8 @@ export class Worker {
     return session;
   }
 
-  private async discardSession(): Promise<void> {
+  /** The next tab is in a new browser. */
+  async discardSession(): Promise<void> {
     const { session } = this;
     this.session = this.tab = undefined;
     await (await session?.catch(() => undefined))?.close();

@@ -67,5 +67,8 @@ export function explain({ cause, details }: Failure, app: string, failedRequests
     : failedRequests.slice(0, SHOWN).map(({ url, reason }) => `request failed (${reason}): ${url}`);
   const refused = failedRequests.some(({ reason }) => reason.includes("--offline"));
   const offline = refused ? " It needs other hosts: answer them with --route, or leave --offline out." : "";
-  return new UserError(words, remedy + offline, [...details.slice(0, SHOWN).map(redactUrlsIn), ...requests]);
+  // Babylon.js does not count 127.0.0.1 as secure, as browsers do.
+  const isInsecure = details.some((detail) => /WebXR.*HTTPS/i.test(detail));
+  const advice = isInsecure ? "Serve it over HTTPS, or give its address as http://localhost." : remedy;
+  return new UserError(words, advice + offline, [...details.slice(0, SHOWN).map(redactUrlsIn), ...requests]);
 }

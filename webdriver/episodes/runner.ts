@@ -28,6 +28,8 @@ export interface RunnerOptions extends Omit<Launch, "onlyHost"> {
 }
 
 const COVERAGE_LIMIT_MS = 10_000;
+/** A page that offers no VR is still told so within a minute. */
+const QUICK_REFUSAL_MS = 20_000;
 /** Loads in a row that fail before we conclude that the app has gone. */
 const MOST_FAILED_LOADS = 3;
 
@@ -99,9 +101,12 @@ export class Runner {
     let result: EpisodeResult | undefined;
     try {
       debug(`#${episode} begins`, purpose);
+      const started = Date.now();
       if (!stop.aborted) result = await this.play(worker, assignment, record, stop);
-      // Nothing was tried yet, so a browser that died under a loading page costs nothing but a second load.
-      if (result?.failure?.cause === "load-crashed") result = await this.play(worker, assignment, record, stop);
+      if (result && this.deservesSecondLoad(result, Date.now() - started)) {
+        await worker.discardSession();
+        result = await this.play(worker, assignment, record, stop);
+      }
     } finally {
       for (const request of result?.failedRequests ?? []) record({ type: "failed-request", request });
       if (result?.failure) record({ type: "notice", text: this.noticeOf(result) });
@@ -109,6 +114,15 @@ export class Runner {
       await recorded;
     }
     if (result) this.judge(result);
+  }
+
+  /**
+   * Nothing was tried yet, so a browser that died or is still busy with the last page costs only another load. So does
+   * a page that has lost a race in its own start-up, as A-Frame 1.3 can on a busy machine.
+   */
+  private deservesSecondLoad({ ending, failure }: EpisodeResult, milliseconds: number): boolean {
+    const isQuickRefusal = failure?.cause === "no-vr" && milliseconds < QUICK_REFUSAL_MS;
+    return ending === "never-entered" && (this.entered || isQuickRefusal || failure?.cause === "load-crashed");
   }
 
   private async play(

@@ -18,8 +18,13 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::model::Report;
 use super::text;
 
-const STYLE: &str =
-    concat!(include_str!("assets/page.css"), include_str!("assets/sections.css"), include_str!("assets/drawings.css"));
+const STYLE: &str = concat!(
+    include_str!("assets/page.css"),
+    include_str!("assets/summary.css"),
+    include_str!("assets/findings.css"),
+    include_str!("assets/sections.css"),
+    include_str!("assets/drawings.css")
+);
 const SCRIPT: &str = concat!(include_str!("assets/controls.js"), include_str!("assets/playback.js"));
 
 /// Whatever a report holds, the page can fetch nothing.

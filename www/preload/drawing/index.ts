@@ -1,6 +1,7 @@
 // Keeps the app's WebGL calls from the GPU, except in frames that someone will look at.
 import { type Method, before, wrap } from "../native.ts";
 import { DeferredState } from "./deferred.ts";
+import { spareTextures } from "./textures.ts";
 
 type Context = WebGLRenderingContext | WebGL2RenderingContext;
 
@@ -27,6 +28,11 @@ export class Drawing {
   /** `everShown` is false when no frame will ever be drawn. */
   constructor(private readonly everShown: boolean) {
     this.preparing = everShown;
+  }
+
+  /** Some later frame's draws may reach the GPU. */
+  get mayBeNeeded(): boolean {
+    return this.everShown || this.readsPixels;
   }
 
   /** Some of this frame's draws may reach the GPU. */
@@ -72,6 +78,7 @@ export class Drawing {
         original.apply(this, parameters);
       };
     this.state.installOn(prototype);
+    spareTextures(prototype, this);
     for (const name of Object.keys(prototype)) {
       if (DRAWS.test(name)) wrap<object>(prototype, name, skipDraw);
       else if (UNIFORMS.test(name)) wrap<object>(prototype, name, skipUniform);

@@ -4,7 +4,7 @@ import type { Hand, Role } from "../../../pkg/protocol.d.ts";
 /** 16 numbers, column-major. */
 export type Matrix = ArrayLike<number>;
 
-export const FLAG = { present: 1, visible: 2, aimedAt: 4, avatar: 8, intangible: 16 };
+export const FLAG = { present: 1, visible: 2, aimedAt: 4, avatar: 8, intangible: 16, canvas: 32 };
 
 export interface Triangles {
   positions: Float32Array;
@@ -25,7 +25,7 @@ export interface Shape {
 export interface Reading {
   /** To the engine's world coordinates. */
   matrix: Matrix;
-  /** Any of `visible`, `aimedAt` and `intangible`. */
+  /** Any of `visible`, `aimedAt`, `intangible` and `canvas`. */
   flags: number;
   shape: Shape | undefined;
   /** A hash of colours, opacity and the like. */
@@ -75,6 +75,9 @@ export interface Adapter<Node extends object = object> {
 export const IDENTITY: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 export const newReading = (): Reading => ({ matrix: IDENTITY, flags: 0, shape: undefined, material: 0, content: 0 });
+
+/** By its methods, since it may be offscreen or from another frame. */
+export const isCanvas = (source: unknown): boolean => (source as HTMLCanvasElement | null)?.getContext !== undefined;
 
 const SKY_METRES = 20;
 

@@ -9,7 +9,7 @@ import { Instance, reportInstances } from "../../scene/instances.ts";
 import { Revisions } from "../../scene/revisions.ts";
 import { Shapes } from "../../scene/shapes.ts";
 import { hashLight, hashScene, readMesh } from "./looks.ts";
-import { controlOf, declarationsOf, featureOf, isMadeForPlayer } from "./toolkit.ts";
+import { controlOf, declarationsOf, featureOf, isMadeForPlayer, panelOf } from "./toolkit.ts";
 import type { BabylonWatch, Experience } from "./watch.ts";
 
 type Node = BABYLON.Scene | BABYLON.Node | Instance<BABYLON.Node>;
@@ -137,6 +137,7 @@ export class BabylonAdapter implements Adapter<Node> {
     readMesh(mesh, reading);
     if (!mesh.isVisible || mesh.visibility <= 0) reading.flags = 0;
     if (mesh.isPickable && (mesh.actionManager || mesh.behaviors.length > 0)) reading.flags |= FLAG.aimedAt;
+    if (panelOf(mesh)) reading.flags |= FLAG.canvas;
     const isSeenFromInside =
       mesh.material?.backFaceCulling === false || (mesh as BABYLON.Mesh)._originalBuilderSideOrientation === 1;
     const isBackdrop = mesh.infiniteDistance || (isSeenFromInside && isSky(reading));

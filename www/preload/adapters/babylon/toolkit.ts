@@ -20,12 +20,24 @@ interface Control {
   onPointerUpObservable?: BABYLON.Observable<unknown>;
 }
 
+interface Panel {
+  rootContainer?: {
+    getDescendants(direct: boolean, filter: (control: { isPointerBlocker: boolean }) => boolean): unknown[];
+  };
+}
+
 export function featureOf<Feature>({ helper }: Experience, name: BABYLON.WebXRFeatureNameType): Feature | undefined {
   return helper?.featuresManager.getEnabledFeature(name) as Feature | undefined;
 }
 
 /** The control of Babylon's 3D GUI that a node belongs to. */
 export const controlOf = (node: BABYLON.Node): Control | undefined => node.reservedDataStore?.GUI3D?.control;
+
+/** The texture of Babylon's 2D GUI that a mesh shows. */
+export function panelOf({ material }: BABYLON.AbstractMesh): Panel | undefined {
+  const { diffuseTexture, emissiveTexture } = (material ?? {}) as Record<string, Panel | undefined>;
+  return emissiveTexture?.rootContainer ? emissiveTexture : diffuseTexture?.rootContainer && diffuseTexture;
+}
 
 export function declarationsOf(node: BABYLON.Node, experience: Experience): Declared<never>[] {
   const mesh = node as BABYLON.AbstractMesh;
@@ -42,6 +54,9 @@ export function declarationsOf(node: BABYLON.Node, experience: Experience): Decl
   const control = controlOf(node);
   if (control?.onPointerClickObservable?.hasObservers()) declared.push({ role: "select", by: "GUI3D" });
   else if (control?.onPointerUpObservable?.hasObservers()) declared.push({ role: "listener", by: "GUI3D" });
+  // Buttons, sliders and the like block the pointer; texts and pictures do not.
+  const inputs = control ? [] : panelOf(mesh)?.rootContainer?.getDescendants(false, (part) => part.isPointerBlocker);
+  if (inputs?.length) declared.push({ role: "listener", by: "AdvancedDynamicTexture" });
   if (declared.length === 0 && (mesh.isNearGrabbable || mesh.isNearPickable)) {
     declared.push({ role: "listener", by: mesh.isNearGrabbable ? "isNearGrabbable" : "isNearPickable" });
   }

@@ -2,7 +2,7 @@
 import type * as THREE from "three";
 import { wrap } from "../../native.ts";
 import type { Adapter, Declared, Description, Matrix, Reading, Report } from "../../scene/adapter.ts";
-import { FLAG, isSky, newReading } from "../../scene/adapter.ts";
+import { FLAG, isCanvas, isSky, newReading } from "../../scene/adapter.ts";
 import { mix, mixNumbers } from "../../scene/hash.ts";
 import { Instance, reportInstances } from "../../scene/instances.ts";
 import { Shapes } from "../../scene/shapes.ts";
@@ -124,7 +124,10 @@ export class ThreeAdapter implements Adapter<Node> {
     if (!Array.isArray(material)) isDrawn = readMaterial(material, reading);
     else for (const part of material) isDrawn = readMaterial(part, reading) || isDrawn;
     if (!isDrawn) reading.flags = 0;
-    if (this.aimedAt.has(object)) reading.flags |= FLAG.aimedAt;
+    if (this.aimedAt.has(object)) {
+      reading.flags |= FLAG.aimedAt;
+      if (isCanvas((material as THREE.MeshBasicMaterial | undefined)?.map?.image)) reading.flags |= FLAG.canvas;
+    }
 
     const isBackdrop = (material as THREE.Material | undefined)?.side === BACK_SIDE && isSky(reading);
     // Wide lines are meshes with these attributes.

@@ -1,0 +1,152 @@
+//! What each entry of the journal adds to what is known.
+
+use std::collections::BTreeSet;
+
+use super::{Knowledge, KnownFlow, may_unlock};
+use crate::journal::entry::{Ending, Entry, Verdict};
+use crate::journal::job::{Job, Purpose};
+use crate::journal::step::Step;
+use crate::scene::flow::{Flow, Origin};
+
+impl Knowledge {
+    pub fn apply(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Entered { page } => _ = self.page.get_or_insert_with(|| page.clone()),
+            Entry::Seen { objects } => {
+                self.objects.extend(objects.iter().map(|object| (object.id.clone(), object.clone())))
+            }
+            Entry::Declared { flow, by } if self.flow(&flow.id).is_none() => {
+                self.add(KnownFlow { declared_by: Some(by.clone()), ..KnownFlow::new(flow.clone(), Origin::Declared) });
+            }
+            Entry::Attempt { step, .. } => self.attempt(step),
+            Entry::Outcome { verdict, .. } => self.conclude(*verdict),
+            Entry::Activated { at, flow, sure } => self.activate(*at, flow, *sure),
+            Entry::Needs { flow, needs } => {
+                if let Some(known) = self.flow_mut(flow) {
+                    known.flow.needs.clone_from(needs);
+                    known.settled = needs.is_empty();
+                }
+            }
+            Entry::Landing { solid: None, refused } => self.landings.bounded = *refused,
+            Entry::Landing { solid: Some(solid), refused } => {
+                self.landings.solids.retain(|known| known != solid);
+                self.landings.solids.extend(refused.then(|| solid.clone()));
+                self.landings.solids.sort();
+            }
+            Entry::Ended { ending, .. } => self.end(*ending),
+            _ => {}
+        }
+    }
+
+    fn attempt(&mut self, step: &Step) {
+        (self.episode.step, self.episode.finished) = (Some(step.clone()), false);
+        match (&self.episode.job, step) {
+            (Some(Job::Explore { .. }), _) => {
+                let progress = self.progress();
+                let tried = self.tried.entry(step.clone()).or_default();
+                (tried.times, tried.progress) = (tried.times + 1, tried.progress.max(progress));
+            }
+            (Some(Job::Review), Step::Perform { flow, .. }) => {
+                self.flow_mut(flow).into_iter().for_each(|known| known.reviewed = true)
+            }
+            _ => {}
+        }
+    }
+
+    fn conclude(&mut self, verdict: Verdict) {
+        self.episode.finished = true;
+        // An attempt that could not be made is owed another, once.
+        if let Some(step @ (Step::Fit { .. } | Step::Fire { .. })) = &self.episode.step
+            && verdict == Verdict::NotJudged
+            && self.excused.insert(step.clone())
+        {
+            self.tried.remove(step);
+        }
+        if let (Some(Step::Perform { flow, thorough: true }), Verdict::Nothing | Verdict::Absent) =
+            (self.episode.step.clone(), verdict)
+        {
+            self.flow_mut(&flow).into_iter().for_each(|known| known.failed = true);
+        }
+    }
+
+    fn activate(&mut self, at: f64, flow: &Flow, sure: bool) {
+        let at = ((self.episode.start + at) * 1000.0).round() / 1000.0;
+        let alone = self.episode.unlocking.iter().all(|done| *done == flow.id)
+            || flow.moves_player() && self.is_there_from_the_start(flow);
+        let isolated = self
+            .episode
+            .job
+            .as_ref()
+            .and_then(Job::purpose)
+            .is_some_and(|purpose| matches!(purpose, Purpose::Needs(_)));
+        let needs = (isolated
+            && self.episode.job.as_ref().and_then(Job::purpose) == Some(&Purpose::Needs(flow.id.clone())))
+        .then(|| self.direct_needs(flow));
+        if self.flow(&flow.id).is_none() {
+            self.add(KnownFlow::new(flow.clone(), Origin::Observed));
+        }
+        self.requeue_if_only_declared(&flow.id);
+        let Some(known) = self.flow_mut(&flow.id) else { return };
+        if known.origin != Origin::Described {
+            known.settled |= sure && (alone || isolated);
+        }
+        let needs = needs.unwrap_or_else(|| std::mem::take(&mut known.flow.needs));
+        known.flow = Flow { needs, ..flow.clone() };
+        known.sure |= sure;
+        known.activated_at.get_or_insert(at);
+        if !self.done_in_scene(&flow.id) {
+            self.episode.done.push(flow.id.clone());
+        }
+        self.episode.unlocking.extend(may_unlock(flow).then(|| flow.id.clone()));
+    }
+
+    /// A flow can only need those before it, so one that was declared long before it first works goes to the end.
+    fn requeue_if_only_declared(&mut self, id: &str) {
+        let Some(&place) = self.index.get(id) else { return };
+        if self.flows[place].origin == Origin::Declared && self.flows[place].activated_at.is_none() {
+            self.flows[place..].rotate_left(1);
+            self.index
+                .extend(self.flows.iter().zip(0..).skip(place).map(|(known, place)| (known.flow.id.clone(), place)));
+        }
+    }
+
+    /// What moves the player is tried last, whatever was done before; only a pad that appears later is taken to have needs.
+    fn is_there_from_the_start(&self, flow: &Flow) -> bool {
+        flow.object.as_ref().and_then(|id| self.objects.get(id)).is_none_or(|object| !object.spawned)
+    }
+
+    /// The flows done before this one in the scene, without those that another of them needs anyway.
+    fn direct_needs(&self, flow: &Flow) -> Vec<String> {
+        let before: Vec<_> =
+            self.episode.done.iter().filter(|id| **id != flow.id && Some(*id) != flow.grab_id().as_ref()).collect();
+        let graph = self.graph();
+        let implied: BTreeSet<_> = before.iter().flat_map(|id| graph.prerequisites(id)).collect();
+        before.into_iter().filter(|id| !implied.contains(*id)).cloned().collect()
+    }
+
+    fn end(&mut self, ending: Ending) {
+        if let Some(Purpose::Needs(id)) = self.episode.job.as_ref().and_then(Job::purpose).cloned() {
+            let worked = self.done_in_scene(&id);
+            self.flow_mut(&id).into_iter().for_each(|known| known.alone = Some(worked || known.alone == Some(true)));
+        }
+        self.displacements += u32::from(ending == Ending::Displaced);
+        let fatal = matches!(ending, Ending::Stalled | Ending::Hung | Ending::Navigated);
+        let Some(step) = self.episode.step.clone().filter(|_| fatal || ending == Ending::Crashed) else { return };
+        if let Some(tried) = self.tried.get_mut(&step) {
+            tried.fatal = true;
+        }
+        if !matches!(self.episode.job, Some(Job::Explore { .. } | Job::Review)) || !fatal {
+            return;
+        }
+        let (finished, last_done) = (self.episode.finished, self.episode.done.last().cloned());
+        let culprit = match &step {
+            Step::Perform { flow, .. } => self.flow_mut(flow),
+            _ => last_done
+                .and_then(|id| self.flow_mut(&id))
+                .filter(|known| known.flow.object.as_deref() == step.object()),
+        };
+        if let Some(known) = culprit {
+            (known.fatal, known.failed) = (true, known.failed || !finished);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Giving ids to meshes as they turn up, and knowing them again.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::Catalog;
+use crate::scene::description::{SceneObject, point, vector};
+use crate::scene::flow::Change;
+use crate::scene::frame::{Handle, flags};
+use crate::scene::live::Scene;
+use crate::scene::matching::recognise;
+use crate::scene::naming::{Namer, fingerprint, stem};
+
+/// What an app makes again and again is one object, however many copies lie about.
+const MOST_SPAWNED_LOOKALIKES: usize = 6;
+const SAME_SOURCE_METRES: f32 = 0.5;
+/// A smaller difference is not worth a changed line in `scene.json`.
+const MOVED_METRES: f32 = 0.03;
+/// A new thing that is still moving may be a bullet. After this many frames it is taken to be staying.
+const LONGEST_FLIGHT_FRAMES: u32 = 240;
+
+impl Catalog {
+    /// Gives an id to every mesh that has none. Returns the objects that are new or have changed.
+    pub fn survey(&mut self, scene: &Scene) -> Vec<SceneObject> {
+        let spawned = std::mem::replace(&mut self.surveyed, true);
+        let is_gone = |id: &String| self.meshes.get(id).is_none_or(|&mesh| !scene.node(mesh).has(flags::PRESENT));
+        let arrivals: Vec<_> = scene
+            .tangible()
+            .filter(|(mesh, _)| !self.ids.contains_key(mesh) && self.copies.get(mesh).is_none_or(is_gone))
+            .filter(|(_, node)| {
+                let flying = node.changed_since(Change::Transform, scene.frame.saturating_sub(5));
+                !(spawned && flying && scene.frame - node.born < LONGEST_FLIGHT_FRAMES)
+            })
+            .map(|(mesh, _)| mesh)
+            .collect();
+        if arrivals.is_empty() {
+            return Vec::new();
+        }
+        let namer = Namer::new(scene);
+        let mut seen: Vec<_> = arrivals.iter().map(|&mesh| (mesh, sighting(scene, &namer, mesh, spawned))).collect();
+        // In order of place, so that ids do not depend on the order in which the app makes things.
+        seen.sort_by_key(|(_, object)| {
+            object.position.map(|position| position.map(|value| (value * 100.0).round() as i64))
+        });
+        let (arrivals, seen): (Vec<_>, Vec<_>) = seen.into_iter().unzip();
+        let groups = self.described_groups(scene);
+        let is_mesh = |object: &&SceneObject| {
+            (object.shape.is_some() || object.parts.is_empty()) && !groups.contains_key(&object.id)
+        };
+        let wanted: Vec<_> = self.objects.values().filter(|object| is_gone(&object.id)).filter(is_mesh).collect();
+        let matches: Vec<_> =
+            recognise(&wanted, &seen).into_iter().map(|index| index.map(|index| wanted[index].id.clone())).collect();
+        let originals: Vec<_> = self.objects.values().filter(|object| object.spawned).cloned().collect();
+        let mut news = Vec::new();
+        let mut namesakes = HashMap::new();
+        for ((mesh, mut object), known) in arrivals.into_iter().zip(seen).zip(matches) {
+            if let Some(known) = known.and_then(|id| self.objects.get(&id)) {
+                object.id.clone_from(&known.id);
+                news.extend(refreshed(known, &object).filter(|_| !self.meshes.contains_key(&object.id)));
+            } else if let Some(original) = original_of(&object, &originals) {
+                self.copies.insert(mesh, original.id.clone());
+                continue;
+            } else {
+                let stem = stem(object.name.as_deref(), object.shape.as_deref().unwrap_or_default());
+                object.id = self.unused_id(&stem, namesakes.entry(stem.clone()).or_insert(1));
+                self.objects.insert(object.id.clone(), object.clone());
+                news.push(object.clone());
+            }
+            self.ids.insert(mesh, object.id.clone());
+            self.meshes.insert(object.id, mesh);
+        }
+        for (id, root) in groups {
+            let meshes = self.meshes_under(scene, root);
+            news.extend(self.objects.get(&id).map(|group| self.gathered(scene, group.clone(), &meshes)));
+        }
+        news.iter().for_each(|object| self.update(object.clone()));
+        news
+    }
+}
+
+fn sighting(scene: &Scene, namer: &Namer, mesh: Handle, spawned: bool) -> SceneObject {
+    let bounds = scene.bounds(&[mesh]);
+    SceneObject {
+        name: namer.name(mesh),
+        position: Some(point(bounds.center())),
+        size: Some(point(bounds.extents())),
+        shape: Some(fingerprint(scene, mesh)),
+        spawned,
+        worn: scene.node(mesh).worn,
+        ..SceneObject::default()
+    }
+}
+
+fn place(object: &SceneObject) -> Vec3 {
+    object.position.map_or(Vec3::INFINITY, vector)
+}
+
+/// The known object with what has been edited about it brought up to date, if anything has.
+fn refreshed(known: &SceneObject, seen: &SceneObject) -> Option<SceneObject> {
+    let stayed = known.spawned || place(known).distance(place(seen)) < MOVED_METRES;
+    let SceneObject { name, position, size, shape, .. } = seen.clone();
+    (!stayed || known.name != name || known.shape != shape).then(|| SceneObject {
+        name,
+        position,
+        size,
+        shape,
+        ..known.clone()
+    })
+}
+
+fn original_of<'a>(object: &SceneObject, originals: &'a [SceneObject]) -> Option<&'a SceneObject> {
+    let kind =
+        |object: &SceneObject| object.shape.as_deref().and_then(|shape| shape.split(' ').next()).map(str::to_owned);
+    let lookalikes: Vec<_> =
+        originals.iter().filter(|original| original.name == object.name && kind(original) == kind(object)).collect();
+    let from_same_place = |original: &&SceneObject| {
+        original.shape == object.shape && place(original).distance(place(object)) < SAME_SOURCE_METRES
+    };
+    let crowded = lookalikes.iter().filter(|original| original.shape == object.shape).count()
+        >= MOST_SPAWNED_LOOKALIKES
+        || lookalikes.len() >= 8 * MOST_SPAWNED_LOOKALIKES;
+    lookalikes.iter().copied().find(from_same_place).or(lookalikes.first().copied().filter(|_| crowded))
+}
