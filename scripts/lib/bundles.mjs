@@ -1,27 +1,12 @@
 // Builds dist/: everything that esbuild makes.
 import fs from "node:fs";
 import path from "node:path";
+import { packedWasm } from "./packed-wasm.mjs";
 import { inRoot, root, stop, upToDate } from "./shell.mjs";
 
 const browser = { platform: "browser", target: "es2022" };
 const node = { platform: "node", format: "esm", target: "node20", packages: "external" };
 const copied = { loader: { ".html": "copy" } };
-
-/** Like esbuild's `binary` loader, whose decoder in JavaScript would be a large part of every page load. */
-const inlineWasm = {
-  name: "inline-wasm",
-  setup(build) {
-    build.onLoad({ filter: /\.wasm$/ }, (file) => ({
-      contents: `const text = "${fs.readFileSync(file.path, "base64")}";
-        function decode(binary) {
-          const bytes = new Uint8Array(binary.length);
-          for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-          return bytes;
-        }
-        export default Uint8Array.fromBase64?.(text) ?? decode(atob(text));`,
-    }));
-  },
-};
 
 /** Each has an `entry`, an `outfile` and esbuild's own options. */
 const BUNDLES = [
@@ -45,7 +30,7 @@ const BUNDLES = [
     outfile: "dist/preload.js",
     format: "iife",
     globalName: "ghosthandPreload",
-    plugins: [inlineWasm],
+    plugins: [packedWasm],
     // Only for the bindings' default URL, which is never used.
     define: { "import.meta.url": "undefined" },
     minifyWhitespace: true,

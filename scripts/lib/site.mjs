@@ -1,6 +1,7 @@
 // Builds dist/site: the static site, with the demo app and the script for the script-tag mode.
 import fs from "node:fs";
 import path from "node:path";
+import { packedWasm } from "./packed-wasm.mjs";
 import { inRoot, root, stop, upToDate } from "./shell.mjs";
 
 const SITE = "dist/site";
@@ -11,7 +12,7 @@ const withCore = { format: "iife", loader: { ".wasm": "binary" }, define: { "imp
 /** Each has an `entry` in www/, an `outfile` in the site and esbuild's own options. */
 const BUNDLES = [
   { entry: "demo/src/main.ts", outfile: "demo/main.js", format: "esm", sourcemap: true },
-  { entry: "embed/index.ts", outfile: "ghosthand.js", ...withCore },
+  { entry: "embed/index.ts", outfile: "ghosthand.js", ...withCore, plugins: [packedWasm] },
   { entry: "viewer/main.ts", outfile: "viewer.js", ...withCore },
   { entry: "viewer/site.css", outfile: "site.css", target: "chrome123" },
 ];

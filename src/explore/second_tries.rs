@@ -137,6 +137,8 @@ impl Agenda {
         });
         let mut steps = self.open(tester, fits, false);
         steps.truncate(MOST_PAIR_RETRIES - self.pair_retries);
+        // An item that stays in use need not be taken home between two receptacles.
+        steps.sort();
         self.pair_retries += steps.len();
         steps
     }

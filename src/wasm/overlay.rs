@@ -111,9 +111,9 @@ impl Overlay {
             add(&figure, "span", "", label).map(|_| value)
         };
         let readout = Readout {
-            counts: [count("responded")?, count("objects probed")?, count("suspect")?],
+            counts: [count("responded")?, count("objects probed")?, count("suspected")?],
             bar: add(&self.body, "progress", "", "")?,
-            doing: add(&self.body, "p", "doing", "Entering VR")?,
+            doing: add(&self.body, "p", "doing", "Entering VR, and watching the scene at rest")?,
             target: add(&self.body, "p", "target", "")?,
             news: add(&self.body, "ul", "", "")?,
             told: BTreeSet::new(),
@@ -151,9 +151,10 @@ impl Overlay {
         progress.news.iter().try_for_each(|news| readout.tell(news))
     }
 
-    /// Replaces what the panel shows with a message. `tone` is `good`, `bad` or empty.
+    /// Replaces what the panel shows with a message. `tone` is `good`, `bad` or `plain` for a result, and otherwise empty.
     pub fn say(&mut self, tone: &str, headline: &str, details: Vec<String>) -> Result<(), JsValue> {
         self.clear()?;
+        self.host.toggle_attribute_with_force("data-finished", !tone.is_empty())?;
         add(&self.body, "p", &format!("headline {tone}"), &text::line(headline, 200))?
             .set_attribute("role", "status")?;
         details.iter().try_for_each(|detail| add(&self.body, "p", "detail", &text::line(detail, 300)).map(drop))
@@ -186,6 +187,7 @@ impl Overlay {
 
     fn clear(&mut self) -> Result<(), JsValue> {
         self.readout = None;
+        self.host.remove_attribute("data-finished")?;
         self.listeners.clear();
         [&self.status, &self.body, &self.actions].iter().for_each(|part| part.set_text_content(None));
         self.attach()

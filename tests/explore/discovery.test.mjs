@@ -43,6 +43,18 @@ test("tells what rides in a drawer from the drawer", async (t) => {
   assert.deepEqual(needs(report, "manipulate:coin"), ["custom:drawer"]);
 });
 
+test("leaves a door open to find what is behind it", async (t) => {
+  const { report } = await (await playroom(t, "cupboard")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["custom:door", "manipulate:bottle"]);
+  assert.deepEqual(needs(report, "manipulate:bottle"), ["custom:door"]);
+});
+
+test("tells what a press sets going from what drifts and glows by itself", async (t) => {
+  const { report } = await (await playroom(t, "fan,swarm")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["select:fan"]);
+  assert.ok(report.probing.untried.some(({ reason, count }) => reason.includes("look like") && count > 10));
+});
+
 test("finds a key that is drawn on a panel, also once it has moved, and a menu on the wrist", async (t) => {
   const app = await playroom(t, "panel,watch");
   const good = await app.run("", ...FLOWS);

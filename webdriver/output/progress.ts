@@ -1,5 +1,5 @@
 // Shows a run as it goes: a live line in a terminal, plain lines anywhere else.
-import { createLogUpdate } from "log-update";
+
 import colours from "picocolors";
 import type { News, Progress } from "../../pkg/protocol.js";
 import { debugging } from "../debug.ts";
@@ -13,12 +13,13 @@ const MOST_NEWS = 200;
 
 const live =
   process.stderr.isTTY && process.stderr.rows > 0 && !process.env.CI && process.env.TERM !== "dumb" && !debugging;
+const terminal = live ? await import("log-update") : undefined;
 const paint = colours.createColors(live && !process.env.NO_COLOR);
 
 function statusOf({ activated, flows, probed, objects, findings, simulatedSeconds }: Progress): string {
   const parts = [
-    `${activated}/${plural(flows, "flow")}`,
-    `${probed}/${plural(objects, "object")} probed`,
+    `${flows > activated ? `${activated} of ` : ""}${plural(flows, "flow")}`,
+    `${probed} of ${plural(objects, "object")} probed`,
     `${simulatedSeconds.toFixed(0)} s simulated`,
   ];
   return [...parts, ...(findings > 0 ? [`${findings} to look into`] : [])].join(", ");
@@ -31,7 +32,7 @@ function lineOf(news: News): string {
 
 /** Returns the function that ends the display. */
 export function showProgress(heading: string, read: () => Progress): () => void {
-  const update = live ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  const update = terminal?.createLogUpdate(process.stderr, { showCursor: true });
   const told = new Set<string>();
   let turn = 0;
 

@@ -17,7 +17,7 @@ export function offerResults(overlay: Overlay, { report, scene, replays }: Resul
   const page = renderHtml(json);
   showFrame(URL.createObjectURL(new Blob([page], { type: "text/html" })), "The report");
   const failed = report.findings?.some(({ severity }) => severity === "error");
-  overlay.say(failed ? "bad" : "", reportHeadline(json), []);
+  overlay.say(failed ? "bad" : "plain", reportHeadline(json), []);
   overlay.offer("Download the report", () =>
     download({
       "index.html": page,

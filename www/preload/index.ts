@@ -1,13 +1,15 @@
 // The script that the driver runs in every frame, before the page's own.
 import * as bindings from "../../pkg/ghosthand.js";
-import bytes from "../../pkg/ghosthand_bg.wasm";
+import gzipped from "../../pkg/ghosthand_bg.wasm";
 import type { Core } from "./core.ts";
 import { type Loop, type Options, type Send, play } from "./loop.ts";
 import { withOverlay } from "./overlay.ts";
 import { playScripted } from "./scripted.ts";
 
 export async function loadCore(): Promise<Core> {
-  bindings.initSync({ module: await WebAssembly.compile(bytes as unknown as BufferSource) });
+  const bytes = new Response(gzipped as unknown as BufferSource).body!.pipeThrough(new DecompressionStream("gzip"));
+  const response = new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+  bindings.initSync({ module: await WebAssembly.compileStreaming(response) });
   return bindings;
 }
 

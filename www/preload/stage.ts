@@ -25,6 +25,8 @@ const FRAMES_PER_TASK = 6;
 const MOST_TASKS = 200;
 /** Wall milliseconds between the frames drawn for someone who watches a run at full speed. */
 const WATCHED_INTERVAL = 50;
+/** And the fewest frames, since a slow graphics card takes longer than that over each. */
+const WATCHED_FRAMES = 30;
 
 export interface StageOptions {
   seed: number;
@@ -50,7 +52,7 @@ export class Stage {
   /** Draw the next frame, and answer with a `picture` event. */
   wantsPicture = false;
   private wasInSession = false;
-  private lastShown = 0;
+  private lastShown = { at: 0, frame: 0 };
   private taskAllowance = MOST_TASKS;
 
   /** Replaces the page's globals, so it must come before the app's scripts. */
@@ -130,8 +132,12 @@ export class Stage {
   private isShown(): boolean {
     const { headed, realTime, pictures } = this.options;
     if (realTime || (pictures && this.wantsPicture)) return true;
-    if (!headed || (this.pace.speed > 1 && native.now() - this.lastShown < WATCHED_INTERVAL)) return false;
-    this.lastShown = native.now();
+    const { speed } = this.pace;
+    const isTooSoon =
+      native.now() - this.lastShown.at < WATCHED_INTERVAL ||
+      this.clock.frame - this.lastShown.frame < Math.min(speed, WATCHED_FRAMES);
+    if (!headed || (speed > 1 && isTooSoon)) return false;
+    this.lastShown = { at: native.now(), frame: this.clock.frame };
     return true;
   }
 
