@@ -28,6 +28,9 @@ test("each disturbance is named when it breaks a flow, and a sound app survives 
     const { report } = await disturbed("bell-wired-again,grip-is-assumed");
     assert.deepEqual(complaints(report), ["exception after input-kind", "stops-working after re-enter"]);
     assert.match(errors(report).find(({ kind }) => kind === "stops-working").message, /two effects/);
-    assert.equal(errors(report).find(({ kind }) => kind === "exception").source.line, lineOf("grip-is-assumed"));
+    assert.equal(
+      errors(report).find(({ kind }) => kind === "exception").source.line,
+      lineOf("grip-is-assumed", "src/main.js"),
+    );
   });
 });

@@ -59,7 +59,10 @@ test("a throw and a NaN are errors with no scene file, and the run goes on", asy
   const broken = await app.run("bell-throws,slider-has-no-top", "--only", "flows");
   assert.deepEqual(complaints(broken.report), ["exception bell", "invalid-transform knob"]);
   const thrown = find(broken.report, "exception");
-  assert.deepEqual([thrown.source.file, thrown.source.line, thrown.class], ["src/main.js", lineOf("clapper"), "app"]);
+  assert.deepEqual(
+    [thrown.source.file, thrown.source.line, thrown.class],
+    ["src/parts.js", lineOf("clapper", "src/parts.js"), "app"],
+  );
   assert.equal(thrown.steps.length, 2);
   assert.ok(broken.report.flows.some(({ id }) => id === "manipulate:brick"));
   assert.deepEqual([await app.replay(broken, thrown, "bell-throws"), await app.replay(broken, thrown, "")], [1, 0]);
