@@ -5,7 +5,7 @@ use crate::motion::controls::Controls;
 use crate::scene::flow::{Hand, Input};
 use crate::scene::frame::{Handle, flags};
 use crate::scene::live::Node;
-use crate::scene::naming::fingerprint;
+use crate::scene::naming::{Namer, fingerprint};
 
 const REACH_METRES: f32 = 0.45;
 
@@ -32,10 +32,18 @@ impl Tester {
         let has_twin = |mesh: Handle| {
             elsewhere.iter().any(|&(other, _)| fingerprint(&player.scene, other) == fingerprint(&player.scene, mesh))
         };
+        // In a fresh scene the app may not show that it listens until something is pressed.
+        let known: Vec<_> = self.knowledge.objects.values().filter(|object| object.worn).collect();
+        let namer = (!known.is_empty()).then(|| Namer::new(&player.scene));
+        let is_known = |mesh: Handle| {
+            let Some(namer) = &namer else { return false };
+            let (name, shape) = (namer.name(mesh), Some(fingerprint(&player.scene, mesh)));
+            known.iter().any(|object| object.shape == shape || name.is_some() && object.name == name)
+        };
         let worn: Vec<_> = at_left
             .into_iter()
             .map(|(mesh, _)| mesh)
-            .filter(|&mesh| player.scene.is_hinted(mesh) && !has_twin(mesh))
+            .filter(|&mesh| (player.scene.is_hinted(mesh) || is_known(mesh)) && !has_twin(mesh))
             .collect();
         self.player.scene.mark_worn(&worn);
     }
