@@ -156,6 +156,7 @@ impl Tester {
             (self.snapshot(&held.body), Vec3::Y * 0.08 - level(self.player.ray(held.stance.approach.hand).1) * 0.2);
         self.player.shift(held.stance.approach.hand, shift, 7).await;
         self.player.wait(2).await;
+        self.await_laggards(&[before], shift, 0.6).await;
         self.movement(before).follows(shift, 0.6) && tugs(self, &held.body, &held.stance).await
     }
 

@@ -14,6 +14,7 @@ use crate::scene::frame::Handle;
 const TRIAL_METRES: f32 = 0.22;
 pub const FOLLOW_METRES: f32 = 0.15;
 const TRIAL_RADIANS: f32 = 0.9;
+const LAG_FRAMES: u32 = 15;
 
 /// How an object's pose has changed. Growing and shrinking are left out, since hovering does that.
 #[derive(Clone, Copy, Default)]
@@ -65,6 +66,21 @@ impl Tester {
         Some(Movement { shift: node.pose.transform_point3(centre) - pose.transform_point3(centre), turn })
             .filter(|movement| movement.size().is_finite())
             .unwrap_or_default()
+    }
+
+    /// An item on a spring trails the hand. Waits while one has set out its way, until one has gone a share of it.
+    pub async fn await_laggards(&mut self, snapshots: &[Snapshot], way: Vec3, share: f32) {
+        for _ in 0..LAG_FRAMES {
+            let gone = |snapshot: &Snapshot| self.movement(*snapshot).shift.dot(way) / way.length_squared();
+            let is_on_its_way = |snapshot: &Snapshot| {
+                let node = self.player.scene.node(snapshot.mesh);
+                node.changed_since(Change::Transform, self.player.now() - 1) && gone(snapshot) > -share
+            };
+            if snapshots.iter().any(|snapshot| gone(snapshot) > share) || !snapshots.iter().any(is_on_its_way) {
+                return;
+            }
+            self.player.frame().await;
+        }
     }
 }
 
@@ -119,6 +135,7 @@ pub async fn tugged(tester: &mut Tester, bodies: &[Body], stance: &Stance) -> Op
         let before: Vec<_> = bodies.iter().map(|body| tester.snapshot(body)).collect();
         tester.player.glide(hand, to, 3).await;
         tester.player.wait(2).await;
+        tester.await_laggards(&before, way, 0.25).await;
         for (followed, before) in followed.iter_mut().zip(before) {
             *followed &= tester.movement(before).shift.dot(way) > way.length_squared() * 0.25;
         }

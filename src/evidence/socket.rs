@@ -1,6 +1,7 @@
 //! Letting an item go at something that might take it.
 
 use glam::Vec3;
+use parry3d::bounding_volume::BoundingVolume;
 
 use super::carry::Held;
 use super::stance::metres;
@@ -47,21 +48,23 @@ struct Dropped {
     new_holders: Vec<Handle>,
 }
 
-/// A receptacle on a wall opens toward the room and one on a table opens upward. `variant` tries the other way, and
+/// A receptacle on a wall opens toward the room, and one that lies flat or on a table opens upward. `variant` tries the other way, and
 /// then the very middle.
 fn mouth(tester: &Tester, receptacle: &Body, item: &Body, variant: usize) -> Mouth {
     let scene = &tester.player.scene;
     let (bounds, front) = (scene.bounds(&receptacle.meshes), -tester.with_aimer(|aimer| aimer.front(receptacle)));
     let half = |direction: Vec3| bounds.half_extents().dot(direction.abs());
     let is_other = |mesh: &Handle| !receptacle.meshes.contains(mesh) && !item.meshes.contains(mesh);
+    // What is wholly inside it, such as the soup in a pot, is no lid or wall.
+    let is_outside = |mesh: Handle| !bounds.contains(&scene.bounds(&[mesh]));
     let blocked = |direction: Vec3, within: f32| {
         scene
             .cast(bounds.center(), direction)
             .iter()
-            .any(|hit| is_other(&hit.mesh) && hit.distance < half(direction) + within)
+            .any(|hit| is_other(&hit.mesh) && hit.distance < half(direction) + within && is_outside(hit.mesh))
     };
-    let upright = half(front) < half(Vec3::Y) * 0.5;
-    let faces_room = upright || blocked(Vec3::Y, 0.12) || blocked(-front, 0.06) && !blocked(Vec3::NEG_Y, 0.02);
+    let (upright, flat) = (half(front) < half(Vec3::Y) * 0.5, half(Vec3::Y) < half(front) * 0.25);
+    let faces_room = upright || blocked(Vec3::Y, 0.12) || !flat && blocked(-front, 0.06) && !blocked(Vec3::NEG_Y, 0.02);
     let open = if faces_room == (variant != 1) { front } else { Vec3::Y };
     let clear = if variant == 2 {
         0.0

@@ -11,6 +11,8 @@ use crate::scene::frame::Role;
 
 /// About this many pairs with no hint are tried in all, shared between the items.
 const BLIND_PAIRS: usize = 200;
+/// Where each wrong guess loses the item, guessing would use up the page loads that the rest of the app needs.
+const MOST_SPOILINGS: u32 = 16;
 const FEWEST_PER_ITEM: usize = 2;
 const WIDEST_RECEPTACLE: f32 = 1.25;
 const RECEPTACLE_WORDS: [&str; 16] = [
@@ -56,6 +58,10 @@ pub fn receptacles(tester: &Tester, candidates: &[Candidate]) -> Vec<(String, bo
     ranked.into_iter().map(|(_, id, hinted)| (id, hinted)).collect()
 }
 
+pub fn may_guess(tester: &Tester) -> bool {
+    tester.knowledge.spoilings < MOST_SPOILINGS
+}
+
 /// The pairs for one item: those to try, and those that the limit leaves out.
 pub fn pairs_of(
     tester: &Tester,
@@ -65,7 +71,8 @@ pub fn pairs_of(
 ) -> (Vec<Step>, Vec<String>) {
     let tried_blind =
         tester.knowledge.tried.keys().filter(|step| matches!(step, Step::Fit { object, .. } if object == item)).count();
-    let mut allowance = (BLIND_PAIRS / item_count.max(1)).max(FEWEST_PER_ITEM).saturating_sub(tried_blind);
+    let blind_pairs = if may_guess(tester) { BLIND_PAIRS } else { 0 };
+    let mut allowance = (blind_pairs / item_count.max(1)).max(FEWEST_PER_ITEM).saturating_sub(tried_blind);
     let (mut steps, mut left) = (Vec::new(), Vec::new());
     for (target, hinted) in receptacles.iter().filter(|(target, _)| target != item) {
         let step = Step::Fit { object: item.to_owned(), target: target.clone() };

@@ -132,7 +132,9 @@ impl Agenda {
                 && tester.knowledge.flows_of(item).all(|known| known.flow.kind != Kind::Socket)
         };
         let items: Vec<_> = pairs::items(tester).into_iter().filter(unplaced).collect();
-        let fits = pairs::receptacles(tester, candidates).into_iter().flat_map(|(target, _)| {
+        let mut receptacles = pairs::receptacles(tester, candidates);
+        receptacles.retain(|&(_, hinted)| hinted || pairs::may_guess(tester));
+        let fits = receptacles.into_iter().flat_map(|(target, _)| {
             items.iter().map(move |item| Step::Fit { object: item.clone(), target: target.clone() })
         });
         let mut steps = self.open(tester, fits, false);

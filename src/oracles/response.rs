@@ -118,9 +118,14 @@ async fn succeed(
     let unknown =
         !known.settled || tester.knowledge.flows.iter().any(|other| !other.settled && other.activated_at.is_some());
     tester.aftermath(flow.once || opens_others || unknown && crate::journal::knowledge::may_unlock(flow)).await;
-    match (tester.player.disturbance, tester.outputs.get(&flow.id)) {
-        (None, _) => _ = tester.outputs.insert(flow.id.clone(), outputs),
-        (Some(disturbance), Some(&before)) if before > 0 && outputs >= 2 * before => {
+    let has_doubled = tester.outputs.get(&flow.id).is_some_and(|&before| before > 0 && outputs >= 2 * before);
+    let disturbance = tester.player.disturbance;
+    let is_erratic = has_doubled && disturbance.is_some() && !is_steady(tester, flow, recipe, outputs).await;
+    match disturbance {
+        None if has_doubled && tester.is_control => return Verdict::Nothing,
+        None => _ = tester.outputs.insert(flow.id.clone(), outputs),
+        Some(_) if is_erratic => _ = tester.outputs.insert(flow.id.clone(), 0),
+        Some(disturbance) if has_doubled => {
             let message = format!("One press of {} has two effects after {}.", flow.id, disturbance.in_words());
             let likely_cause = Some("A listener is added again each time, and never removed.".to_owned());
             report(
@@ -159,4 +164,16 @@ async fn drop_conditions(tester: &mut Tester) {
         tester.player.park(hand).await;
         tester.settle(6, 90).await;
     }
+}
+
+/// Whether further presses make as many things. Where the number grows or is left to chance, twice as many shows nothing.
+async fn is_steady(tester: &mut Tester, flow: &Flow, recipe: Recipe, usual: usize) -> bool {
+    for _ in 0..3 {
+        let outcome = perform(tester, flow, recipe, &mut Vec::new()).await;
+        tester.aftermath(false).await;
+        if !matches!(outcome, Outcome::Worked { outputs, .. } if outputs == usual) {
+            return false;
+        }
+    }
+    true
 }

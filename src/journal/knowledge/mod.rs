@@ -100,6 +100,8 @@ pub struct Knowledge {
     pub landings: TeleportArea,
     /// Episodes that ended because a probe moved the player.
     pub displacements: u32,
+    /// How many scenes were given up because an item was lost or stuck.
+    pub spoilings: u32,
     #[serde(skip)]
     episode: Running,
 }

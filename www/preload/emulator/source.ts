@@ -16,6 +16,9 @@ export const ROW = { left: 7, right: 22 };
 /** The control for each button of the xr-standard mapping. */
 const BUTTONS = [CONTROL.trigger, CONTROL.squeeze, undefined, CONTROL.stick, CONTROL.primary, CONTROL.secondary];
 
+/** A hand opens over these frames. In one, the fingertip would fling what it holds a hand's breadth away. */
+const OPENING = [0.85, 0.7, 0.35];
+
 type Handedness = iwer.XRInputSource["handedness"];
 type RayMode = iwer.XRInputSource["targetRayMode"];
 
@@ -46,6 +49,7 @@ export class Source {
   private readonly gamepad: iwer.XRInputSource["gamepad"];
   private readonly hand: XRHandInput | undefined;
   private handShape = -1;
+  private closure = 0;
 
   constructor(
     readonly kind: Sources,
@@ -107,11 +111,17 @@ export class Source {
   }
 
   private shapeHand(hand: XRHandInput, pointing: number): void {
-    const shape = pointing * 2 + hand.pinchValue;
+    const pinched = hand.pinchValue;
+    this.closure = Math.max(pinched, OPENING.find((closure) => closure < this.closure) ?? 0);
+    const shape = pointing * 2 + this.closure;
     if (shape === this.handShape) return;
     this.handShape = shape;
     hand.poseId = pointing ? "point" : "default";
+    // IWER shapes the hand by its button, which must not lag.
+    const button = (this.gamepad?.buttons[0] as GamepadButton)[P_GAMEPAD];
+    button.value = this.closure;
     hand.updateHandPose();
+    button.value = pinched;
   }
 
   private correctGamepad(gamepad: NonNullable<Source["gamepad"]>, onHaptic: () => void): void {
