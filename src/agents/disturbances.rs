@@ -29,7 +29,10 @@ pub fn sample<'a>(knowledge: &'a Knowledge, usable: &dyn Fn(&KnownFlow) -> bool)
     let is_worn =
         |flow: &Flow| flow.object.as_ref().and_then(|id| knowledge.objects.get(id)).is_some_and(|object| object.worn);
     let mut flows: Vec<_> = repeatable.map(|known| &known.flow).filter(|flow| !is_worn(flow)).collect();
-    flows.sort_by_key(|flow| !flow.needs.is_empty());
+    // An item that another flow uses up may be gone when a disturbance wants it in the hand.
+    let is_used_up =
+        |flow: &Flow| flow.object.iter().flat_map(|id| knowledge.flows_of(id)).any(|known| known.flow.once);
+    flows.sort_by_key(|flow| (is_used_up(flow), !flow.needs.is_empty()));
     let mut ways = BTreeSet::new();
     let (mut sample, rest): (Vec<_>, Vec<_>) =
         flows.into_iter().partition(|flow| ways.insert((flow.kind, flow.recipe.map(|recipe| recipe.approach))));

@@ -154,9 +154,12 @@ impl Tester {
     pub async fn withdraw(&mut self, held: &Held) -> bool {
         let (before, shift) =
             (self.snapshot(&held.body), Vec3::Y * 0.08 - level(self.player.ray(held.stance.approach.hand).1) * 0.2);
-        self.player.shift(held.stance.approach.hand, shift, 7).await;
-        self.player.wait(2).await;
-        self.await_laggards(&[before], shift, 0.6).await;
+        // The pause lets an item on a spring catch up before an agent judges it.
+        for (part, frames, gone) in [(0.6, 4, 0.55), (0.4, 3, 0.9)] {
+            self.player.shift(held.stance.approach.hand, shift * part, frames).await;
+            self.player.wait(1).await;
+            self.await_laggards(&[before], shift, gone).await;
+        }
         self.movement(before).follows(shift, 0.6) && tugs(self, &held.body, &held.stance).await
     }
 

@@ -135,7 +135,7 @@ pub async fn tugged(tester: &mut Tester, bodies: &[Body], stance: &Stance) -> Op
         let before: Vec<_> = bodies.iter().map(|body| tester.snapshot(body)).collect();
         tester.player.glide(hand, to, 3).await;
         tester.player.wait(2).await;
-        tester.await_laggards(&before, way, 0.25).await;
+        tester.await_laggards(&before, way, 0.6).await;
         for (followed, before) in followed.iter_mut().zip(before) {
             *followed &= tester.movement(before).shift.dot(way) > way.length_squared() * 0.25;
         }

@@ -27,6 +27,8 @@ pub enum Outcome {
     Nothing,
     /// It answered the grab, and then stayed behind.
     StayedBehind,
+    /// The item stayed in the hand, so its receptacle never had a chance.
+    Stuck,
     /// The attempt could not be made.
     NotJudged,
 }
@@ -186,10 +188,15 @@ async fn socket(tester: &mut Tester, body: &Body, flow: &Flow, recipe: Recipe, u
     let Some(held) = held else { return Outcome::NotJudged };
     let (variant, approach) = (used.len() % 3, held.stance.approach);
     used.push(Vec3::Y);
-    match seat(tester, held, &receptacle, variant, &flow.effects).await {
+    let was_spoiled = std::mem::take(&mut tester.spoiled);
+    let seating = seat(tester, held, &receptacle, variant, &flow.effects).await;
+    let is_stuck = tester.spoiled;
+    tester.spoiled |= was_spoiled;
+    match seating {
         Some(seating) => {
             Outcome::Worked { recipe: Recipe { approach, ..recipe }, effects: seating.effects, outputs: 0 }
         }
+        None if is_stuck => Outcome::Stuck,
         None => Outcome::Nothing,
     }
 }

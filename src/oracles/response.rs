@@ -50,7 +50,13 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
             Outcome::NotJudged if tries == 0 => return Verdict::NotJudged,
             Outcome::NotJudged => break,
             Outcome::StayedBehind => stayed_behind |= flow.recipe.is_none_or(|own| own == recipe),
-            Outcome::Nothing => {}
+            Outcome::Stuck if thorough && tester.player.disturbance.is_none() => {
+                let item = flow.object.as_deref();
+                let message = format!("{} stays in the hand after it is let go.", item.unwrap_or_default());
+                report(tester, known, Symptom::new(FindingKind::Stuck, item, message));
+                return Verdict::Nothing;
+            }
+            Outcome::Stuck | Outcome::Nothing => {}
         }
         tries += 1;
         // A throw or a NaN is the finding; that the flow then failed is only its consequence.

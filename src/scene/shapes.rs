@@ -140,7 +140,9 @@ impl Scene {
 
     /// A point is inside when the surface surrounds it on all four sides; that also suits meshes with no lid or base.
     pub fn encloses(&self, meshes: &[Handle], point: Vec3) -> bool {
-        [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+        // Along an axis, a ray from the middle of a cylinder can slip between two of its faces.
+        let askew = Vec3::new(1.0, 0.0, 0.037).normalize();
+        [askew, -askew, askew.cross(Vec3::Y), -askew.cross(Vec3::Y)]
             .iter()
             .all(|&direction| self.cast_among(meshes, point, direction).is_some())
     }

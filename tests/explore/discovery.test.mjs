@@ -49,6 +49,11 @@ test("leaves a door open to find what is behind it", async (t) => {
   assert.deepEqual(needs(report, "manipulate:bottle"), ["custom:door"]);
 });
 
+test("fires an item that trails the hand, and drops one into an open pot", async (t) => {
+  const { report } = await (await playroom(t, "lantern,pot")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["fire:lantern", "manipulate:bean", "manipulate:lantern", "socket:bean>soup"]);
+});
+
 test("tells what a press sets going from what drifts and glows by itself", async (t) => {
   const { report } = await (await playroom(t, "fan,swarm")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["select:fan"]);

@@ -34,3 +34,8 @@ test("each disturbance is named when it breaks a flow, and a sound app survives 
     );
   });
 });
+
+test("a press that makes more the second time, disturbed or not, has no doubled effect", async (t) => {
+  const { report } = await (await playroom(t, "printer")).run("", "--only", "flows,disturbances");
+  assert.deepEqual([report.flows.map(({ id }) => id), report.findings], [["select:printer"], []]);
+});

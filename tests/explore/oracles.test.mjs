@@ -27,18 +27,20 @@ test("a scene file shows what is unresponsive, missing and blocked", async (t) =
   const refusing = await check("cradle-refuses");
   assert.deepEqual(complaints(refusing.report), ["unresponsive cube"]);
   assert.match(errors(refusing.report)[0].steps.join(), /power.*cube.*cradle/);
+  assert.deepEqual(complaints((await check("cube-sticks")).report), ["stuck cube"]);
 });
 
 test("the agents find what sticks, sinks, falls and lets the player through", async (t) => {
-  const app = await playroom(t, "brick,cup,jar,teleport");
+  const app = await playroom(t, "brick,cup,jar,lantern,teleport");
   const good = await app.run("", "--only", "flows,agents");
   assert.deepEqual(good.report.findings, []);
-  const faults = "brick-sticks,cup-misses-table,jar-misses-all,pillar-is-hollow,floor-is-endless";
+  const faults = "brick-sticks,lantern-sticks,cup-misses-table,jar-misses-all,pillar-is-hollow,floor-is-endless";
   const broken = await app.run(faults, "--only", "agents", ...good.scene);
   assert.deepEqual(complaints(broken.report), [
     "fell-through jar",
     "no-collision cup",
     "stuck brick",
+    "stuck lantern",
     "teleport-into-object pillar",
     "teleport-out-of-bounds floor",
   ]);

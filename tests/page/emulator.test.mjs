@@ -180,7 +180,7 @@ test("hands pose as controllers for an app that did not ask for hand tracking", 
   assert.match(hands, /^2 tracked-pointer with gamepad gripSpace: selectstart/);
 });
 
-test("the trigger pinches a hand, also one with no gamepad", async () => {
+test("the trigger pinches a hand, also one with no gamepad, and the hand opens gradually", async () => {
   function* measureGaps(page) {
     const gaps = [];
     app.onFrame = (frame) => {
@@ -191,10 +191,13 @@ test("the trigger pinches a hand, also one with no gamepad", async () => {
     yield;
     page.set("right", "trigger", 1);
     yield;
+    page.set("right", "trigger", 0);
+    for (let frame = 0; frame < 4; frame++) yield;
     return gaps;
   }
-  const [open, pinched] = await browser.play(withHands, measureGaps, { sources: "hands-without-gamepad" });
+  const [open, pinched, ...opening] = await browser.play(withHands, measureGaps, { sources: "hands-without-gamepad" });
   assert.ok(open > 0.05 && pinched < 0.005, `${open} then ${pinched}`);
+  assert.ok(opening[0] < 0.025 && Math.abs(opening[3] - open) < 0.001, opening.join());
 });
 
 test("optional features that are not emulated are not granted", async () => {
