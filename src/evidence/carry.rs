@@ -10,12 +10,15 @@ use crate::motion::movement::level;
 use crate::motion::player::Cue;
 use crate::scene::catalog::Body;
 use crate::scene::description::{Release, Rest};
-use crate::scene::flow::{Approach, Kind};
+use crate::scene::flow::{Approach, Input, Kind};
 
 /// An item this far under the floor is not coming back.
 const LOST_METRES: f32 = 1.0;
 /// The height from which an item is dropped to see how it comes to rest.
 pub const DROP_METRES: f32 = 0.15;
+
+/// A fingertip takes an item this far along as the pinch opens.
+const OPENING_METRES: f32 = 0.045;
 
 /// An item in the hand.
 pub struct Held {
@@ -96,6 +99,9 @@ impl Tester {
     }
 
     pub async fn take_with(&mut self, item: &str, approach: Approach) -> Option<Held> {
+        if self.seated.iter().any(|(seat, seated)| seated == item && self.jammed.contains(seat)) {
+            return None;
+        }
         let mut used = Vec::new();
         for _ in 0..3 {
             let body = self.player.body(item)?;
@@ -205,6 +211,10 @@ impl Tester {
             release = if self.withdraw(&held).await { Release::Never } else { Release::Toggle };
         }
         self.await_rest(&held.body, 15, 180).await;
+        let at = self.player.centre(&held.body);
+        if held.stance.approach.input == Input::Hands && at.distance(from) < OPENING_METRES {
+            from = at;
+        }
         let rest = (release != Release::Never).then(|| self.player.rest_of(&held.body, from, self.home_of(&held.body)));
         self.revise(&id, |object| {
             (object.release, object.rest) = (object.release.or(Some(release)), object.rest.or(rest))

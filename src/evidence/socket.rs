@@ -12,7 +12,7 @@ use crate::journal::symptom::Contact;
 
 use crate::scene::catalog::Body;
 use crate::scene::description::{Rest, point};
-use crate::scene::flow::{Change, Effect, Flow, Kind, Reach};
+use crate::scene::flow::{Change, Effect, Flow, Input, Kind, Reach};
 use crate::scene::frame::Handle;
 
 /// Each release is this far to one side, so that only a snap can bring both to one place.
@@ -20,6 +20,9 @@ const ASIDE_METRES: f32 = 0.04;
 const SAME_PLACE_METRES: f32 = 0.012;
 /// An item that rests farther than this from where it was let go has not been taken by anything there.
 const VICINITY_METRES: f32 = 0.45;
+
+/// An opening pinch lifts what it holds before the app lets go of it.
+const FINGERTIP_RISE_METRES: f32 = 0.025;
 
 /// Where a receptacle is entered.
 #[derive(Clone, Copy)]
@@ -87,7 +90,8 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
         tester.await_rest(body, 2, 20).await;
     }
     let carrying = Watch::start(tester, approach);
-    let to = mouth.point + mouth.aside * side;
+    let rise = if approach.input == Input::Hands { FINGERTIP_RISE_METRES } else { 0.0 };
+    let to = mouth.point + mouth.aside * side - Vec3::Y * rise;
     tester.carry(held, to).await;
     tester.settle(3, 20).await;
     let (from, scene) = (tester.player.centre(body), &tester.player.scene);
@@ -105,7 +109,8 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     tester.player.show(tester.contacts.last());
     // Some receptacles pull the item out of the hand as it comes near.
     let pulled = tester.player.body(&body.id).is_none() || from.distance(to) > 0.02;
-    let watch = if pulled { carrying } else { Watch::start(tester, approach) };
+    let releasing = Watch::start(tester, approach);
+    let watch = if pulled { &carrying } else { &releasing };
     tester.let_go(held).await;
     let let_go_at = tester.player.now();
     tester.spoiled |= tester.withdraw(held).await;
@@ -123,6 +128,13 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     let new_holders = tester.player.scene.lineage(body.lead()).filter(|holder| !holders.contains(holder)).collect();
     let mut signs = watch.signs(tester, &body.meshes);
     signs.retain(|sign| sign.effect.change != Change::Viewer && (sign.node.is_none() || !sign.effect.passing));
+    // A preview that came on as the item drew near goes off again, whether or not the item is taken.
+    let overall = carrying.signs(tester, &body.meshes);
+    let is_undone = |sign: &Sign| {
+        let mut own = overall.iter().filter(|other| other.node == sign.node).peekable();
+        own.peek().is_some() && own.all(|other| other.effect.passing)
+    };
+    signs.retain(|sign| sign.node.is_none_or(|node| body.meshes.contains(&node)) || !is_undone(sign));
     tester.displaced |= watch.viewer_shift(tester).length() > 0.25;
     Dropped { gone: tester.player.body(&body.id).is_none() && (near || pulled), snapped, centre, signs, new_holders }
 }
@@ -186,7 +198,15 @@ pub async fn seat(
         .collect();
     let at_home = first.centre.distance(tester.home_of(&item)) < SAME_PLACE_METRES;
     let target = receiver(tester, &item, &first, receptacle);
-    let mut kept = first.gone;
+    // Reaching for a magazine that has become a part of its pistol would pick up both.
+    let has_joined_an_item = tester.has_flow(Kind::Manipulate, &receptacle.id)
+        && first.new_holders.iter().any(|&holder| {
+            let meshes = tester.player.catalog.meshes_under(&tester.player.scene, holder);
+            meshes.contains(&receptacle.lead())
+                && meshes.iter().all(|mesh| receptacle.meshes.contains(mesh) || item.meshes.contains(mesh))
+        });
+    let target = if has_joined_an_item { receptacle.id.clone() } else { target };
+    let mut kept = first.gone || has_joined_an_item;
     let seated = if first.gone {
         rest != Some(Rest::Vanishes) || !elsewhere.is_empty()
     } else if !first.snapped
@@ -194,7 +214,7 @@ pub async fn seat(
         || rest == Some(Rest::Snaps) && elsewhere.is_empty()
     {
         overlaps(&elsewhere, expected)
-    } else if overlaps(&elsewhere, expected) {
+    } else if overlaps(&elsewhere, expected) || has_joined_an_item {
         true
     } else if let Some(held) = tester.take(&item.id).await {
         let second = release_at(tester, &held, receptacle, mouth, -1.0).await;

@@ -25,6 +25,8 @@ pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
 
 pub struct Agenda {
     pub(super) input: Input,
+    /// Another kind of input will be tried if this one finds nothing.
+    pub(super) may_change_input: bool,
     pub(super) share: BTreeSet<String>,
     /// The objects that an earlier run has been through, by its scene file.
     pub(super) explored: BTreeSet<String>,
@@ -43,6 +45,7 @@ impl Agenda {
         let described = settings.scene.iter().filter(|scene| scene.seed.is_some()).flat_map(|scene| &scene.objects);
         Self {
             input,
+            may_change_input: input == Input::Controllers && settings.input.is_none() && settings.scene.is_none(),
             share: described::share(settings, knowledge),
             explored: described.map(|object| object.id.clone()).collect(),
             discovers: settings.shard.is_none_or(|shard| shard.index == 1),

@@ -16,6 +16,11 @@ use super::agenda::{Agenda, is_deadly, probed};
 impl Agenda {
     /// A flow that the toolkit declares and probing did not bring about. Performing it gives the proof.
     pub(super) fn unanswered_declaration(&self, tester: &mut Tester) -> Option<Step> {
+        // Gaze comes next, and what does not answer controllers may be meant for it.
+        let has_gaze_cursor = tester.knowledge.page.as_ref().is_some_and(|page| page.gaze_cursor);
+        if self.may_change_input && has_gaze_cursor && !tester.knowledge.has_found_any() {
+            return None;
+        }
         let (player, probed) = (&tester.player, probed(tester));
         let declared = player
             .scene

@@ -90,7 +90,7 @@ fn exploration(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
 
 /// When controllers find nothing, the app may want another kind of input.
 fn other_input(journal: &Journal, knowledge: &Knowledge, used: Input) -> Option<Input> {
-    let found = knowledge.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global);
+    let found = knowledge.has_found_any();
     let page = knowledge.page.as_ref().filter(|page| {
         journal.settings.input.is_none() && !found && page.engine != "none" && journal.settings.scene.is_none()
     })?;

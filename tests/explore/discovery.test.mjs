@@ -54,6 +54,12 @@ test("fires an item that trails the hand, and drops one into an open pot", async
   assert.deepEqual(activated(report), ["fire:lantern", "manipulate:bean", "manipulate:lantern", "socket:bean>soup"]);
 });
 
+test("loads one item into another", async (t) => {
+  const { report } = await (await playroom(t, "torch")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["fire:torch", "manipulate:cell", "manipulate:torch", "socket:cell>torch"]);
+  assert.deepEqual(needs(report, "fire:torch"), ["socket:cell>torch"]);
+});
+
 test("tells what a press sets going from what drifts and glows by itself", async (t) => {
   const { report } = await (await playroom(t, "fan,swarm")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["select:fan"]);

@@ -118,6 +118,10 @@ struct Running {
 }
 
 impl Knowledge {
+    /// Whether anything in the scene has answered. A button that works in empty space is not that.
+    pub fn has_found_any(&self) -> bool {
+        self.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global)
+    }
     pub fn of(journal: &Journal) -> Self {
         let mut knowledge = Self::default();
         if let Some(scene) = &journal.settings.scene {
