@@ -38,6 +38,12 @@ pub fn sample<'a>(knowledge: &'a Knowledge, usable: &dyn Fn(&KnownFlow) -> bool)
         flows.into_iter().partition(|flow| ways.insert((flow.kind, flow.recipe.map(|recipe| recipe.approach))));
     sample.extend(rest);
     sample.truncate(MOST_REPEATED);
+    // The key that opened the way to one of them stays in its lock.
+    let needed = sample.iter().flat_map(|flow| knowledge.prerequisites(&flow.id));
+    let sockets =
+        needed.filter_map(|id| knowledge.flow(&id)).filter(|need| need.flow.kind == Kind::Socket && need.flow.once);
+    let spent: BTreeSet<_> = sockets.map(|need| &need.flow.object).collect();
+    sample.retain(|flow| !spent.contains(&flow.object));
     sample
 }
 

@@ -77,7 +77,7 @@ fn likely_cause(tester: &Tester, flow: &Flow, proof: &[Contact]) -> Option<Strin
                 declaration.by
             ),
             None => format!(
-                "The input met {id} with the right button down. Check that its handler is still attached and its conditions hold."
+                "The input met {id} with the button down. Check that its handler is still attached and its conditions hold."
             ),
         },
     })

@@ -236,14 +236,17 @@ pub fn told(knowledge: &Knowledge, steps: &[&Step]) -> Vec<String> {
 fn disturbances(journal: &Journal) -> Vec<ReportedDisturbance> {
     let mut tallies = BTreeMap::<Disturbance, (u32, u32)>::new();
     for episode in journal.episodes_for(&Purpose::Disturbances) {
-        let mut current = None;
+        let (mut current, mut undisturbed) = (None, BTreeSet::new());
         for (step, verdict) in episode.attempts() {
             match (step, verdict, current) {
                 (Step::Disturb { disturbance, .. }, ..) => {
                     current = (verdict != Some(Verdict::NotJudged)).then_some(*disturbance);
                     current.map(|disturbance| tallies.entry(disturbance).or_default());
                 }
-                (Step::Perform { .. }, Some(Verdict::Worked | Verdict::Nothing), Some(disturbance)) => {
+                (Step::Perform { flow, .. }, Some(Verdict::Worked), None) => _ = undisturbed.insert(flow),
+                (Step::Perform { flow, .. }, Some(Verdict::Worked | Verdict::Nothing), Some(disturbance))
+                    if undisturbed.contains(flow) =>
+                {
                     let (repeated, worked) = tallies.entry(disturbance).or_default();
                     (*repeated, *worked) = (*repeated + 1, *worked + u32::from(verdict == Some(Verdict::Worked)));
                 }

@@ -125,7 +125,7 @@ impl Report {
                 count(self.failed_requests.len(), "request"),
                 text::line(&first.url, 160),
                 text::line(&first.reason, 60),
-                if self.failed_requests.len() > 1 { " and more." } else { "." },
+                if self.failed_requests.len() > 1 { ", among others." } else { "." },
             ));
         }
         let new = self.objects.iter().filter(|object| object.new).count();

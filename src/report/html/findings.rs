@@ -113,7 +113,7 @@ fn proof(contacts: &[Contact]) -> Markup {
         @if !contacts.is_empty() {
             h4 { "What was tried" }
             table.proof {
-                thead { tr { th { "Shapes" } th { "Input" } th { "Collision oracle" } } }
+                thead { tr { th { "Contact" } th { "Input" } th { "Collision oracle" } } }
                 tbody {
                     @for contact in contacts {
                         tr {

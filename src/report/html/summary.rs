@@ -53,8 +53,8 @@ fn sentence(report: &Report) -> String {
     let played = format!(
         "{} on an emulated headset: {} of VR, played in {}.",
         count(report.run.attempts as usize, "attempt"),
-        text::duration(report.run.simulated_seconds),
-        text::duration(report.run.wall_seconds),
+        text::duration(report.run.simulated_seconds).replace(' ', "\u{a0}"),
+        text::duration(report.run.wall_seconds).replace(' ', "\u{a0}"),
     );
     let meaning = match report.outcome() {
         Outcome::Failed => "",

@@ -58,7 +58,10 @@ for (const viewport of all(".viewport")) {
   viewport.addEventListener("pointermove", (event) => {
     if (event.pointerType === "mouse" && event.buttons === 1) viewport.scrollBy(-event.movementX, -event.movementY);
   });
-  if (viewport.closest(".map")) viewport.scrollLeft = (viewport.scrollWidth - viewport.clientWidth) / 2;
+  if (!viewport.closest(".map")) continue;
+  // A phone shows a part of the map, which should be the part with the error.
+  const { left, width } = (viewport.querySelector(".object.bad") ?? viewport.firstElementChild).getBoundingClientRect();
+  viewport.scrollLeft += left + width / 2 - viewport.getBoundingClientRect().left - viewport.clientWidth / 2;
 }
 
 const filters = document.querySelector("#filters");
