@@ -10,7 +10,7 @@ use super::monitor::Monitor;
 use super::sensing::Senses;
 use crate::evidence::hold::axes;
 use crate::evidence::landing::{Landing, aim_at_ground, land_on};
-use crate::evidence::perform::{follows_hand, perform};
+use crate::evidence::perform::{Outcome, follows_hand, perform};
 use crate::evidence::tester::Tester;
 use crate::journal::entry::{Entry, Verdict};
 use crate::journal::symptom::{FindingKind, Symptom};
@@ -172,7 +172,11 @@ async fn act(tester: &mut Tester, agent: &Agent, flows: &[Flow], body: Option<&B
         (Action::Perform { .. }, _) => perform_all(tester, flows).await,
         (_, None) => false,
         (Action::Select { .. }, Some(_)) => {
-            perform(tester, flow, recipe, &mut Vec::new()).await;
+            // Some toolkits spend a hand's first press on giving it the pointer.
+            let mut used = Vec::new();
+            if matches!(perform(tester, flow, recipe, &mut used).await, Outcome::Nothing) {
+                perform(tester, flow, recipe, &mut used).await;
+            }
             true
         }
         (Action::Grab { .. } | Action::Move { .. } | Action::Drop { .. }, Some(body)) => {

@@ -9,7 +9,7 @@ use super::watch::{Sign, Watch};
 use crate::motion::movement::level;
 use crate::motion::player::Cue;
 use crate::scene::catalog::Body;
-use crate::scene::description::{Release, Rest};
+use crate::scene::description::{Release, Rest, SceneObject, vector};
 use crate::scene::flow::{Approach, Input, Kind};
 
 /// An item this far under the floor is not coming back.
@@ -37,6 +37,24 @@ impl Tester {
     pub fn is_lost(&self, body: &Body) -> bool {
         let home = self.homes.get(&body.id).map_or(f32::INFINITY, |home| home.y);
         self.player.centre(body).y < self.player.floor_level().min(home) - LOST_METRES
+    }
+
+    /// An item that lies straight under its known place may have fallen through its support as the scene began.
+    /// That place stays its home, where dropping it will tell.
+    pub fn note_fallen(&mut self, items: &[SceneObject]) {
+        for object in items {
+            let Some((body, home)) = self.player.body(&object.id).zip(object.position.map(vector)) else { continue };
+            let fall = home - self.player.centre(&body);
+            let is_supported =
+                || self.player.support(&body, home).is_some_and(|top| home.y - top.point.y < fall.y / 2.0);
+            if fall.y > DROP_METRES && fall.with_y(0.0).length() < DROP_METRES && is_supported() {
+                self.homes.insert(body.id.clone(), home);
+                self.revise(&body.id, |known| (known.position, known.size) = (object.position, object.size));
+                if self.is_lost(&body) && self.player.support(&body, home - fall).is_none() {
+                    self.fallen.insert(body.id);
+                }
+            }
+        }
     }
 
     /// Tries once to pick an item up. Failing that, gives what the app did when the button went down.

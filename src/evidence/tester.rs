@@ -31,6 +31,8 @@ pub struct Tester {
     pub roots: BTreeMap<Handle, String>,
     /// Where each item was when it was first picked up.
     pub homes: BTreeMap<String, Vec3>,
+    /// Items that had left the world by the time the player first looked.
+    pub fallen: BTreeSet<String>,
     /// From a receptacle to the item that sits in it.
     pub seated: BTreeMap<String, String>,
     /// Receptacles whose item will not come out again.
@@ -64,6 +66,7 @@ impl Tester {
             first_poses: Vec::new(),
             roots: BTreeMap::new(),
             homes: BTreeMap::new(),
+            fallen: BTreeSet::new(),
             seated: BTreeMap::new(),
             jammed: BTreeSet::new(),
             left_out: None,

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::movement::level;
 use crate::scene::catalog::Body;
-use crate::scene::frame::Handle;
+use crate::scene::frame::{Handle, Role};
 use crate::scene::live::Scene;
 use crate::scene::shapes::Hit;
 
@@ -118,7 +118,8 @@ impl Aimer<'_> {
     }
 
     fn judge(&self, body: &Body, through: Vec3, direction: Vec3, base_cost: f32, to_beat: f32) -> Option<Aim> {
-        let outside = self.scene.bounds(&body.meshes).extents().length() + 0.1;
+        let extents = self.scene.bounds(&body.meshes).extents();
+        let outside = extents.length() + 0.1;
         let hit = self.scene.cast_among(&body.meshes, through - direction * outside, direction)?;
         let mut aim = Aim {
             surface: hit.point,
@@ -128,6 +129,11 @@ impl Aimer<'_> {
         };
         // The thin way in is the way to a button's middle.
         aim.cost += aim.depth.clamp(0.0, 0.12) * 3.0;
+        // A puck is dragged where the ray meets its table, and a level ray never does.
+        let is_puck = extents.y < extents.x.min(extents.z) * 0.6 && self.scene.declares(body.lead(), Role::Custom);
+        if is_puck && direction.y > -0.3 {
+            aim.cost += GRAZING_COST;
+        }
         // A ray along an edge or a thin rim misses if the app's ray is a hair off ours.
         let side = level(direction).cross(Vec3::Y) * 0.004;
         let misses = |offset: Vec3| self.scene.cast_among(&body.meshes, aim.origin() + offset, direction).is_none();

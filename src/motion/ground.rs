@@ -34,7 +34,7 @@ impl Player {
     }
 
     /// The first thing straight below a point, other than the item itself.
-    fn support(&self, item: &Body, from: Vec3) -> Option<Hit> {
+    pub fn support(&self, item: &Body, from: Vec3) -> Option<Hit> {
         self.scene
             .cast(from, Vec3::NEG_Y)
             .into_iter()

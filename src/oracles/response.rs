@@ -8,7 +8,7 @@ use crate::journal::entry::Verdict;
 use crate::journal::knowledge::KnownFlow;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{FindingKind, Symptom};
-use crate::scene::flow::{Approach, Effect, Flow, Hand, Origin, Recipe};
+use crate::scene::flow::{Approach, Effect, Flow, Hand, Kind, Origin, Recipe};
 
 /// An object that a timer or a slow load brings is given this long to turn up.
 const LATE_ARRIVAL_SECONDS: u32 = 15;
@@ -30,6 +30,13 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
             report(tester, known, Symptom::new(FindingKind::StopsWorking, Some(&absent), message));
         }
         return Verdict::Absent;
+    }
+    if let Some(item) =
+        flow.object.as_deref().filter(|item| thorough && flow.kind == Kind::Manipulate && tester.fallen.contains(*item))
+    {
+        let message = format!("{item} falls through the floor before anything touches it.");
+        report(tester, known, Symptom::new(FindingKind::FellThrough, Some(item), message));
+        return Verdict::Nothing;
     }
     let (mut used, mut tries, mut stayed_behind) = (Vec::new(), 0, false);
     let mut previous = None;

@@ -15,6 +15,7 @@ use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::motion::world::World;
 use crate::scene::catalog::Catalog;
+use crate::scene::description::Rest;
 use crate::scene::flow::Input;
 use crate::scene::live::Scene;
 
@@ -39,7 +40,10 @@ pub async fn play(mut brief: Brief, page: PageFacts, world: Box<dyn World>, scen
     let tester = &mut Tester::new(player, knowledge);
     tester.player.asked = brief.settings.input;
     tester.record(Entry::Entered { page });
+    let items = tester.knowledge.objects.values().filter(|object| object.rest == Some(Rest::Lands));
+    let items: Vec<_> = items.cloned().collect();
     tester.calibrate().await;
+    tester.note_fallen(&items);
     let roster = &Roster::of(&brief.settings);
     let ending = match &brief.job {
         Job::Explore { input } => explore(tester, roster, &brief, *input).await,

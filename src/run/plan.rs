@@ -3,7 +3,7 @@
 use super::shrink::next_try;
 use super::{checks, review};
 use crate::explore::agenda::has_due_flows;
-use crate::journal::entry::{Ending, Entry};
+use crate::journal::entry::{Ending, Entry, Verdict};
 use crate::journal::findings::{Case, cases};
 use crate::journal::job::{Job, Purpose};
 use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
@@ -72,7 +72,13 @@ fn exploration(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         return vec![Job::Explore { input: settings.input.or(described).unwrap_or_default() }];
     };
     let Job::Explore { input } = last.job else { return Vec::new() };
-    let seen_before = |step: &Step| before.iter().any(|episode| episode.attempts().iter().any(|&(old, _)| old == step));
+    // An attempt that could not be made is owed another, and the rest of the agenda waits behind that.
+    let made = before
+        .iter()
+        .flat_map(|episode| episode.attempts())
+        .filter(|&(_, verdict)| verdict != Some(Verdict::NotJudged));
+    let made: Vec<_> = made.map(|(step, _)| step).collect();
+    let seen_before = |step: &Step| made.contains(&step);
     let is_redo = |step: &Step| matches!(step, Step::Perform { thorough: false, .. });
     let got_further = last.attempts().iter().any(|&(step, _)| !is_redo(step) && !seen_before(step));
     let cut_short = matches!(

@@ -54,6 +54,11 @@ test("fires an item that trails the hand, and drops one into an open pot", async
   assert.deepEqual(activated(report), ["fire:lantern", "manipulate:bean", "manipulate:lantern", "socket:bean>soup"]);
 });
 
+test("goes on exploring when an item cannot be had again", async (t) => {
+  const { report } = await (await playroom(t, "relic,mount,teleport")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["manipulate:relic", "teleport:floor"]);
+});
+
 test("loads one item into another", async (t) => {
   const { report } = await (await playroom(t, "torch")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["fire:torch", "manipulate:cell", "manipulate:torch", "socket:cell>torch"]);

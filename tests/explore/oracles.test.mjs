@@ -46,6 +46,26 @@ test("the agents find what sticks, sinks, falls and lets the player through", as
   ]);
   const finding = find(broken.report, "no-collision");
   assert.deepEqual([await app.replay(broken, finding, faults), await app.replay(broken, finding, "")], [1, 0]);
+
+  const early = await app.run(
+    "gravity-from-the-start,cup-misses-table,jar-misses-all",
+    "--only",
+    "flows,agents",
+    ...good.scene,
+  );
+  assert.deepEqual(complaints(early.report), ["fell-through jar", "no-collision cup"]);
+  const sunk = find(early.report, "no-collision");
+  assert.equal(await app.replay(early, sunk, "gravity-from-the-start,cup-misses-table"), 1);
+  const placeOf = ({ report }) => report.objects.find(({ id }) => id === "jar").position;
+  assert.deepEqual(placeOf(early), placeOf(good));
+});
+
+test("a first press that only takes the pointer is no fault", async (t) => {
+  const app = await playroom(t, "bell");
+  const good = await app.run("", "--only", "flows");
+  const { report } = await app.run("first-press-is-lost", "--only", "agents", ...good.scene);
+  const [press] = report.agents.find(({ name }) => name === "select").transitions;
+  assert.deepEqual([report.findings, press.passed, press.failed], [[], 1, 0]);
 });
 
 test("with nothing to contradict, odd behaviour is only a warning", async (t) => {

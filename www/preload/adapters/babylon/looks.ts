@@ -71,6 +71,8 @@ function mixTexture(hash: number, texture: Texture | null | undefined): number {
 export const hashLight = (light: BABYLON.Light) => mixNumber(mixColour(0, light.diffuse), light.intensity);
 
 export function hashScene(scene: BABYLON.Scene): number {
-  const hash = mixColour(0, scene.clearColor);
+  let hash = mixColour(0, scene.clearColor);
+  // Particles are no nodes, and a burst of them may be all that a press does.
+  for (const system of scene.particleSystems) hash = mix(hash, Number(system.isStarted() && !system.isStopping()));
   return scene.fogMode ? mixNumber(mixNumber(mixColour(hash, scene.fogColor), scene.fogDensity), scene.fogEnd) : hash;
 }
