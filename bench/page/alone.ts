@@ -29,8 +29,9 @@ function* run(stage: Stage, engines: Engines, playback: Playback, stopwatch: Sto
       if (command.type === "use") stage.emulator.use(command.sources);
     stage.emulator.controls = controls;
     yield* stage.frame();
+    stopwatch.countFrame();
   }
-  stopwatch.stop(rows.length);
+  stopwatch.stop();
 }
 
 export function start(playback: Playback, send: Send): void {

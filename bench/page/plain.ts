@@ -37,16 +37,19 @@ async function enter(device: XRDevice): Promise<void> {
 
 async function run(device: XRDevice, playback: Playback, stopwatch: Stopwatch): Promise<void> {
   await enter(device);
-  const frame = () => new Promise((drawn) => device.activeSession!.requestAnimationFrame(drawn));
-  await frame();
+  await new Promise((drawn) => device.activeSession!.requestAnimationFrame(drawn));
+  // PlayCanvas cancels its handle in the window as well as the session. If we went on taking the session's handles,
+  // they would catch up with the window's, and it would cancel IWER's own loop.
+  const frame = () => new Promise((drawn) => requestAnimationFrame(drawn));
   stopwatch.entered();
   const rows = decode(playback);
   stopwatch.start();
   for (const controls of rows) {
     apply(device, controls);
     await frame();
+    stopwatch.countFrame();
   }
-  stopwatch.stop(rows.length);
+  stopwatch.stop();
 }
 
 export function start(playback: Playback, send: Send): void {

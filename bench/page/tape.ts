@@ -36,9 +36,10 @@ export function publish(result: object): void {
 /** Speaks to the driver as an episode does. */
 export class Stopwatch {
   private started = 0;
+  private frames = 0;
 
   constructor(private readonly send: Send) {
-    native.setInterval(() => send({ type: "alive", frames: 0 }), 250);
+    native.setInterval(() => send({ type: "alive", frames: this.frames }), 250);
   }
 
   entered(): void {
@@ -49,8 +50,13 @@ export class Stopwatch {
     this.started = native.now();
   }
 
-  stop(frames: number): void {
-    publish({ frames, seconds: (native.now() - this.started) / 1000 });
+  /** The driver gives up on a page whose count of frames stands still. */
+  countFrame(): void {
+    this.frames++;
+  }
+
+  stop(): void {
+    publish({ frames: this.frames, seconds: (native.now() - this.started) / 1000 });
     this.send({ type: "entries", entries: [{ type: "ended", at: 0, ending: "finished" }] });
   }
 }
