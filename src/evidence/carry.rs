@@ -39,6 +39,11 @@ impl Tester {
         self.player.centre(body).y < self.player.floor_level().min(home) - LOST_METRES
     }
 
+    /// The item sits in a receptacle that will not give it back.
+    pub fn is_jammed(&self, item: &str) -> bool {
+        self.seated.iter().any(|(seat, seated)| seated == item && self.jammed.contains(seat))
+    }
+
     /// An item that lies straight under its known place may have fallen through its support as the scene began.
     /// That place stays its home, where dropping it will tell.
     pub fn note_fallen(&mut self, items: &[SceneObject]) {
@@ -117,7 +122,7 @@ impl Tester {
     }
 
     pub async fn take_with(&mut self, item: &str, approach: Approach) -> Option<Held> {
-        if self.seated.iter().any(|(seat, seated)| seated == item && self.jammed.contains(seat)) {
+        if self.is_jammed(item) {
             return None;
         }
         let mut used = Vec::new();

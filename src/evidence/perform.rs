@@ -10,7 +10,7 @@ use super::hold::{FOLLOW_METRES, Freedom, axes, study};
 use super::landing::{JUMP_METRES, Landing, is_on, land_on};
 use super::panel::sweep;
 use super::select::{Press, press, satisfies};
-use super::socket::{seat, vacate};
+use super::socket::{Refusal, seat, vacate};
 use super::stance::Stance;
 use super::tester::Tester;
 use super::watch::{Sign, Watch, effects, is_answer, overlaps};
@@ -188,16 +188,10 @@ async fn socket(tester: &mut Tester, body: &Body, flow: &Flow, recipe: Recipe, u
     let Some(held) = held else { return Outcome::NotJudged };
     let (variant, approach) = (used.len() % 3, held.stance.approach);
     used.push(Vec3::Y);
-    let was_spoiled = std::mem::take(&mut tester.spoiled);
-    let seating = seat(tester, held, &receptacle, variant, &flow.effects).await;
-    let is_stuck = tester.spoiled;
-    tester.spoiled |= was_spoiled;
-    match seating {
-        Some(seating) => {
-            Outcome::Worked { recipe: Recipe { approach, ..recipe }, effects: seating.effects, outputs: 0 }
-        }
-        None if is_stuck => Outcome::Stuck,
-        None => Outcome::Nothing,
+    match seat(tester, held, &receptacle, variant, &flow.effects).await {
+        Ok(seating) => Outcome::Worked { recipe: Recipe { approach, ..recipe }, effects: seating.effects, outputs: 0 },
+        Err(Refusal::Stuck) => Outcome::Stuck,
+        Err(Refusal::NotTaken) => Outcome::Nothing,
     }
 }
 

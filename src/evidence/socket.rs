@@ -9,7 +9,7 @@ use super::tester::Tester;
 use super::watch::{Sign, Watch, effects, overlaps};
 use crate::journal::entry::Verdict;
 use crate::journal::symptom::Contact;
-
+use crate::motion::player::Player;
 use crate::scene::catalog::Body;
 use crate::scene::description::{Rest, point};
 use crate::scene::flow::{Change, Effect, Flow, Input, Kind, Reach};
@@ -42,8 +42,16 @@ pub struct Seating {
     pub kept: bool,
 }
 
+/// Why an item was not seated.
+pub enum Refusal {
+    NotTaken,
+    /// It stayed in the hand.
+    Stuck,
+}
+
 struct Dropped {
     gone: bool,
+    stuck: bool,
     /// It moved in a way that falling does not explain.
     snapped: bool,
     centre: Vec3,
@@ -51,8 +59,8 @@ struct Dropped {
     new_holders: Vec<Handle>,
 }
 
-/// A receptacle on a wall opens toward the room, and one that lies flat or on a table opens upward. `variant` tries the other way, and
-/// then the very middle.
+/// A receptacle on a wall opens toward the room, and one that lies flat or on a table opens upward. `variant` tries
+/// the other way, and then the very middle.
 fn mouth(tester: &Tester, receptacle: &Body, item: &Body, variant: usize) -> Mouth {
     let scene = &tester.player.scene;
     let (bounds, front) = (scene.bounds(&receptacle.meshes), -tester.with_aimer(|aimer| aimer.front(receptacle)));
@@ -109,13 +117,14 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     tester.player.show(tester.contacts.last());
     // Some receptacles pull the item out of the hand as it comes near.
     let pulled = tester.player.body(&body.id).is_none() || from.distance(to) > 0.02;
-    let releasing = Watch::start(tester, approach);
-    let watch = if pulled { &carrying } else { &releasing };
+    let releasing = (!pulled).then(|| Watch::start(tester, approach));
+    let watch = releasing.as_ref().unwrap_or(&carrying);
     tester.let_go(held).await;
     let let_go_at = tester.player.now();
-    tester.spoiled |= tester.withdraw(held).await;
-    let fallen = |player: &crate::motion::player::Player| player.centre(body).distance(to) > VICINITY_METRES;
-    let resting = |player: &crate::motion::player::Player| {
+    let stuck = tester.withdraw(held).await;
+ tester.spoiled |= stuck;
+    let fallen = |player: &Player| player.centre(body).distance(to) > VICINITY_METRES;
+    let resting = |player: &Player| {
         player.now() > let_go_at + 20
             && !player.scene.node(body.lead()).changed_since(Change::Transform, player.now() - 6)
     };
@@ -136,7 +145,8 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     };
     signs.retain(|sign| sign.node.is_none_or(|node| body.meshes.contains(&node)) || !is_undone(sign));
     tester.displaced |= watch.viewer_shift(tester).length() > 0.25;
-    Dropped { gone: tester.player.body(&body.id).is_none() && (near || pulled), snapped, centre, signs, new_holders }
+    let gone = tester.player.body(&body.id).is_none() && (near || pulled);
+Dropped { gone, stuck, snapped, centre, signs, new_holders }
 }
 
 /// The item's new parent, else what changed, else what is nearest.
@@ -186,7 +196,7 @@ pub async fn seat(
     receptacle: &Body,
     variant: usize,
     expected: &[Effect],
-) -> Option<Seating> {
+) -> Result<Seating, Refusal> {
     let (item, mouth) = (held.body.clone(), mouth(tester, receptacle, &held.body, variant));
     let rest = tester.player.catalog.object(&item.id).and_then(|object| object.rest);
     let first = release_at(tester, &held, receptacle, mouth, 1.0).await;
@@ -197,7 +207,7 @@ pub async fn seat(
         .cloned()
         .collect();
     let at_home = first.centre.distance(tester.home_of(&item)) < SAME_PLACE_METRES;
-    let target = receiver(tester, &item, &first, receptacle);
+    
     // Reaching for a magazine that has become a part of its pistol would pick up both.
     let has_joined_an_item = tester.has_flow(Kind::Manipulate, &receptacle.id)
         && first.new_holders.iter().any(|&holder| {
@@ -205,8 +215,8 @@ pub async fn seat(
             meshes.contains(&receptacle.lead())
                 && meshes.iter().all(|mesh| receptacle.meshes.contains(mesh) || item.meshes.contains(mesh))
         });
-    let target = if has_joined_an_item { receptacle.id.clone() } else { target };
-    let mut kept = first.gone || has_joined_an_item;
+    let target = if has_joined_an_item { receptacle.id.clone() } else { receiver(tester, &item, &first, receptacle) };
+    let (mut kept, mut stuck) = (first.gone || has_joined_an_item, first.stuck);
     let seated = if first.gone {
         rest != Some(Rest::Vanishes) || !elsewhere.is_empty()
     } else if !first.snapped
@@ -218,7 +228,8 @@ pub async fn seat(
         true
     } else if let Some(held) = tester.take(&item.id).await {
         let second = release_at(tester, &held, receptacle, mouth, -1.0).await;
-        second.gone || second.centre.distance(first.centre) < SAME_PLACE_METRES
+        stuck |= second.stuck;
+second.gone || second.centre.distance(first.centre) < SAME_PLACE_METRES
     } else {
         // What has merely fallen somewhere awkward cannot be picked up either.
         kept = true;
@@ -226,13 +237,13 @@ pub async fn seat(
     };
     tester.left_out = (!seated).then(|| item.id.clone());
     if !seated {
-        return None;
+        return Err(if stuck { Refusal::Stuck } else { Refusal::NotTaken });
     }
     if !first.gone {
         tester.seated.insert(target.clone(), item.id.clone());
         tester.jammed.extend(kept.then(|| target.clone()));
     }
-    Some(Seating { target, effects: effects(&first.signs), kept })
+    Ok(Seating { target, effects: effects(&first.signs), kept })
 }
 
 pub async fn try_fitting(tester: &mut Tester, item: &str, receptacle: &Body) -> Verdict {
@@ -245,7 +256,7 @@ pub async fn try_fitting(tester: &mut Tester, item: &str, receptacle: &Body) -> 
     };
     let approach = held.stance.approach;
     let watch = Watch::start(tester, approach);
-    let Some(Seating { target, mut effects, kept }) = seat(tester, held, receptacle, 0, &[]).await else {
+    let Ok(Seating { target, mut effects, kept }) = seat(tester, held, receptacle, 0, &[]).await else {
         return Verdict::Nothing;
     };
     tester.aftermath(true).await;

@@ -51,8 +51,7 @@ pub struct Tester {
     pub displaced: bool,
     /// Wait long for late effects even where none are expected.
     pub patient: bool,
-    /// The episode repeats the steps of a finding without their disturbance.
-    pub is_control: bool,
+    
 }
 
 impl Tester {
@@ -76,7 +75,7 @@ impl Tester {
             spoiled: false,
             displaced: false,
             patient: false,
-            is_control: false,
+            
         }
     }
 

@@ -1,5 +1,7 @@
 //! Menus on the left wrist. They follow the hand as its model does, and yet the right hand can press them.
 
+use std::cell::LazyCell;
+
 use super::tester::Tester;
 use crate::motion::controls::Controls;
 use crate::scene::flow::{Hand, Input};
@@ -34,16 +36,16 @@ impl Tester {
         };
         // In a fresh scene the app may not show that it listens until something is pressed.
         let known: Vec<_> = self.knowledge.objects.values().filter(|object| object.worn).collect();
-        let namer = (!known.is_empty()).then(|| Namer::new(&player.scene));
+        let namer = LazyCell::new(|| Namer::new(&player.scene));
         let is_known = |mesh: Handle| {
-            let Some(namer) = &namer else { return false };
+            
             let (name, shape) = (namer.name(mesh), Some(fingerprint(&player.scene, mesh)));
             known.iter().any(|object| object.shape == shape || name.is_some() && object.name == name)
         };
         let worn: Vec<_> = at_left
             .into_iter()
             .map(|(mesh, _)| mesh)
-            .filter(|&mesh| (player.scene.is_hinted(mesh) || is_known(mesh)) && !has_twin(mesh))
+            .filter(|&mesh| (player.scene.is_hinted(mesh) || !known.is_empty() && is_known(mesh)) && !has_twin(mesh))
             .collect();
         self.player.scene.mark_worn(&worn);
     }

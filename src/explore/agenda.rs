@@ -25,8 +25,7 @@ pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
 
 pub struct Agenda {
     pub(super) input: Input,
-    /// Another kind of input will be tried if this one finds nothing.
-    pub(super) may_change_input: bool,
+    pub(super) is_input_free: bool,
     pub(super) share: BTreeSet<String>,
     /// The objects that an earlier run has been through, by its scene file.
     pub(super) explored: BTreeSet<String>,
@@ -45,7 +44,7 @@ impl Agenda {
         let described = settings.scene.iter().filter(|scene| scene.seed.is_some()).flat_map(|scene| &scene.objects);
         Self {
             input,
-            may_change_input: input == Input::Controllers && settings.input.is_none() && settings.scene.is_none(),
+            is_input_free: settings.leaves_input_free(),
             share: described::share(settings, knowledge),
             explored: described.map(|object| object.id.clone()).collect(),
             discovers: settings.shard.is_none_or(|shard| shard.index == 1),
@@ -124,10 +123,7 @@ impl Agenda {
                     && !tester.has_flow(Kind::Fire, object)
             }
             Step::Fit { object, target } => {
-                let is_free = !tester.jammed.contains(target)
-                    && tester.seated.iter().all(|(seat, item)| item != object || !tester.jammed.contains(seat));
-                fresh
-                    && is_free
+                fresh && !tester.jammed.contains(target) && !tester.is_jammed(object)
                     && self.is_unlocked(tester, object)
                     && body(object).is_some()
                     && body(target).is_some()

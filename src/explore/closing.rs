@@ -8,7 +8,7 @@ use crate::journal::step::Step;
 use crate::oracles::recipes::{LANDING_WAYS, approaches};
 use crate::scene::flow::Button::{StickSideways, Trigger};
 use crate::scene::flow::Reach::Ray;
-use crate::scene::flow::{Approach, Flow, Hand, Kind};
+use crate::scene::flow::{Approach, Flow, Hand, Input, Kind};
 use crate::scene::frame::Role;
 
 use super::agenda::{Agenda, is_deadly, probed};
@@ -17,8 +17,10 @@ impl Agenda {
     /// A flow that the toolkit declares and probing did not bring about. Performing it gives the proof.
     pub(super) fn unanswered_declaration(&self, tester: &mut Tester) -> Option<Step> {
         // Gaze comes next, and what does not answer controllers may be meant for it.
-        let has_gaze_cursor = tester.knowledge.page.as_ref().is_some_and(|page| page.gaze_cursor);
-        if self.may_change_input && has_gaze_cursor && !tester.knowledge.has_found_any() {
+        if self.is_input_free
+            && self.input == Input::Controllers
+            && tester.knowledge.other_inputs().contains(&Input::Gaze)
+        {
             return None;
         }
         let (player, probed) = (&tester.player, probed(tester));

@@ -32,6 +32,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Neither the user nor a scene file has chosen the input.
+    pub fn leaves_input_free(&self) -> bool {
+        self.input.is_none() && self.scene.is_none()
+    }
+
     pub fn seed(&self) -> u32 {
         self.seed.or(self.scene.as_ref().and_then(|scene| scene.seed)).unwrap_or(1)
     }

@@ -135,7 +135,7 @@ async fn succeed(
     let disturbance = tester.player.disturbance;
     let is_erratic = has_doubled && disturbance.is_some() && !is_steady(tester, flow, recipe, outputs).await;
     match disturbance {
-        None if has_doubled && tester.is_control => return Verdict::Nothing,
+        None if has_doubled && tester.knowledge.is_in_control_episode() => return Verdict::Nothing,
         None => _ = tester.outputs.insert(flow.id.clone(), outputs),
         Some(_) if is_erratic => _ = tester.outputs.insert(flow.id.clone(), 0),
         Some(disturbance) if has_doubled => {
@@ -179,7 +179,8 @@ async fn drop_conditions(tester: &mut Tester) {
     }
 }
 
-/// Whether further presses make as many things. Where the number grows or is left to chance, twice as many shows nothing.
+/// Whether further presses make as many things. Where the number grows or is left to chance, twice as many shows
+/// nothing.
 async fn is_steady(tester: &mut Tester, flow: &Flow, recipe: Recipe, usual: usize) -> bool {
     for _ in 0..3 {
         let outcome = perform(tester, flow, recipe, &mut Vec::new()).await;

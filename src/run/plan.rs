@@ -94,19 +94,10 @@ fn exploration(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     Vec::from_iter(next.filter(|_| earlier.len() < MOST_EXPLORATIONS).map(|input| Job::Explore { input }))
 }
 
-/// When controllers find nothing, the app may want another kind of input.
 fn other_input(journal: &Journal, knowledge: &Knowledge, used: Input) -> Option<Input> {
-    let found = knowledge.has_found_any();
-    let page = knowledge.page.as_ref().filter(|page| {
-        journal.settings.input.is_none() && !found && page.engine != "none" && journal.settings.scene.is_none()
-    })?;
-    let wanted = [
-        (Input::Gaze, page.gaze_cursor),
-        (Input::Hands, page.features.iter().any(|feature| feature == "hand-tracking")),
-    ];
     let untried =
         |input: Input| input != used && journal.episodes.iter().all(|episode| episode.job != Job::Explore { input });
-    wanted.into_iter().find(|&(input, wanted)| wanted && untried(input)).map(|(input, _)| input)
+    knowledge.other_inputs().into_iter().find(|&input| journal.settings.leaves_input_free() && untried(input))
 }
 
 fn reviews(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {

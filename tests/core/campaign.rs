@@ -1,5 +1,7 @@
 use ghosthand::journal::entry::{Ending, Entry, FailedRequest};
+use ghosthand::journal::knowledge::Knowledge;
 use ghosthand::journal::settings::{Ignore, Phase, Settings};
+use ghosthand::journal::step::Step;
 use ghosthand::journal::symptom::{FindingKind, StackFrame, Symptom};
 use ghosthand::report::model::{Report, Severity};
 use ghosthand::run::campaign::Campaign;
@@ -124,4 +126,18 @@ fn a_throw_that_a_failed_request_explains_is_only_a_warning() {
     assert_eq!(severity(&format!("Error: no file at {model}"), "src/main.js", model), Severity::Warning);
     assert_eq!(severity(NO_MESH, "src/main.js", model), Severity::Error);
     assert_eq!(severity(NO_MESH, library, "https://example.test/favicon.ico"), Severity::Error);
+}
+
+#[test]
+fn only_a_scene_lost_to_a_pair_counts_against_guessing_pairs() {
+    let spoilings = |step: Step, ending: Ending| {
+        let mut knowledge = Knowledge::default();
+        knowledge.apply(&Entry::Attempt { at: 0.0, step });
+        knowledge.apply(&Entry::Ended { at: 1.0, ending });
+        knowledge.spoilings
+    };
+    let pair = || Step::Fit { object: "coin".into(), target: "well".into() };
+    assert_eq!(spoilings(pair(), Ending::Spoiled), 1);
+    assert_eq!(spoilings(pair(), Ending::Finished), 0);
+    assert_eq!(spoilings(Step::Perform { flow: "select:lamp".into(), thorough: false }, Ending::Spoiled), 0);
 }

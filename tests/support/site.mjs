@@ -22,6 +22,9 @@ export function scratch(files = {}) {
   return folder;
 }
 
+/** The number, from 1, of the first line that holds `text`. */
+export const lineIn = (source, text) => source.split("\n").findIndex((line) => line.includes(text)) + 1;
+
 /** A page in which `three` and `three/addons/` can be imported from `base`. */
 export function page(body = '<script type="module" src="main.js"></script>', base = "/node_modules/three/") {
   const imports = { three: `${base}build/three.module.js`, "three/addons/": `${base}examples/jsm/` };

@@ -130,7 +130,7 @@ impl Knowledge {
             self.flow_mut(&id).into_iter().for_each(|known| known.alone = Some(worked || known.alone == Some(true)));
         }
         self.displacements += u32::from(ending == Ending::Displaced);
-        self.spoilings += u32::from(ending == Ending::Spoiled);
+        self.spoilings += u32::from(ending == Ending::Spoiled && matches!(self.episode.step, Some(Step::Fit { .. })));
         let fatal = matches!(ending, Ending::Stalled | Ending::Hung | Ending::Navigated);
         let Some(step) = self.episode.step.clone().filter(|_| fatal || ending == Ending::Crashed) else { return };
         if let Some(tried) = self.tried.get_mut(&step) {

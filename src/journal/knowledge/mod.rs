@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::entry::PageFacts;
-use super::job::Job;
+use super::job::{Job, Purpose};
 use super::record::Journal;
 use super::step::Step;
 use crate::graph::FlowGraph;
 use crate::scene::description::{Description, FORMAT, SceneObject, TeleportArea};
-use crate::scene::flow::{Flow, Kind, Origin};
+use crate::scene::flow::{Flow, Input, Kind, Origin};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownFlow {
@@ -100,7 +100,7 @@ pub struct Knowledge {
     pub landings: TeleportArea,
     /// Episodes that ended because a probe moved the player.
     pub displacements: u32,
-    /// How many scenes were given up because an item was lost or stuck.
+    /// How many scenes were given up after an item was tried in a receptacle.
     pub spoilings: u32,
     #[serde(skip)]
     episode: Running,
@@ -118,10 +118,6 @@ struct Running {
 }
 
 impl Knowledge {
-    /// Whether anything in the scene has answered. A button that works in empty space is not that.
-    pub fn has_found_any(&self) -> bool {
-        self.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global)
-    }
     pub fn of(journal: &Journal) -> Self {
         let mut knowledge = Self::default();
         if let Some(scene) = &journal.settings.scene {
@@ -179,6 +175,20 @@ impl Knowledge {
     /// How many different unlocking flows have been done in the current scene.
     pub fn progress(&self) -> usize {
         self.episode.unlocking.len()
+    }
+
+    /// The inputs that the app may want instead of controllers, as long as nothing in its scene has answered. A button
+    /// that works in empty space is no such answer.
+    pub fn other_inputs(&self) -> Vec<Input> {
+        let has_answered = self.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global);
+        let Some(page) = self.page.as_ref().filter(|page| !has_answered && page.engine != "none") else { return Vec::new() };
+        let has_hands = page.features.iter().any(|feature| feature == "hand-tracking");
+        page.gaze_cursor.then_some(Input::Gaze).into_iter().chain(has_hands.then_some(Input::Hands)).collect()
+    }
+
+    /// The episode repeats the steps of a finding without their disturbance.
+    pub fn is_in_control_episode(&self) -> bool {
+        matches!(self.episode.job.as_ref().and_then(Job::purpose), Some(Purpose::Control(_)))
     }
 
     pub fn done_in_scene(&self, id: &str) -> bool {

@@ -156,7 +156,7 @@ impl Script {
         tester.player.shift(stance.approach.hand, Vec3::Y * 0.05, 4).await;
         let watch = Watch::start(tester, stance.approach);
         for mouth in 0..MOUTHS {
-            let seating = seat(tester, held, receptacle, mouth, &expected).await;
+            let seating = seat(tester, held, receptacle, mouth, &expected).await.ok();
             held = Held { body: item.clone(), stance, toggled: true };
             let is_gone = tester.player.body(&item.id).is_none();
             if !is_gone && tugs(tester, &item, &stance).await {
