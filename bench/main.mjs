@@ -6,10 +6,10 @@ import { say, stop } from "../scripts/lib/shell.mjs";
 
 const PARTS = ["exploration", "regression", "frames", "scale", "strategies"];
 const EFFORT = {
-  full: { sample: 30, seeds: 5, budget: 600, meshes: "100,1000,10000" },
-  quick: { sample: 4, seeds: 2, budget: 300, meshes: "100,1000,10000" },
+  full: { rounds: 3, sample: 5, seeds: 3, budget: 600, meshes: "100,1000,10000" },
+  quick: { rounds: 1, sample: 2, seeds: 2, budget: 300, meshes: "100,1000,10000" },
 };
-const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --sample SECONDS, --seeds N, --budget SECONDS or --meshes N,N.`;
+const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --rounds N, --sample SECONDS, --seeds N, --budget SECONDS or --meshes N,N.`;
 
 function readArguments() {
   const valued = Object.fromEntries(Object.keys(EFFORT.full).map((name) => [name, { type: "string" }]));
@@ -22,9 +22,10 @@ function readArguments() {
 }
 
 const { values, positionals } = readArguments();
-const { sample, seeds, budget, meshes } = { ...EFFORT[values.quick ? "quick" : "full"], ...values };
+const { rounds, sample, seeds, budget, meshes } = { ...EFFORT[values.quick ? "quick" : "full"], ...values };
 const effort = {
-  sample: Number(sample),
+  rounds: Math.floor(Number(rounds)),
+ sample: Number(sample),
   seeds: Number(seeds),
   budget: Number(budget),
   meshes: meshes.split(",").map(Number),

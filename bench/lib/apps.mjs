@@ -11,6 +11,9 @@ import { record } from "./players.mjs";
 const APPS = inRoot("tests/benchmark/apps");
 export const APP_NAMES = fs.readdirSync(APPS);
 
+// The benchmark's builder waits for the exit once for each app.
+process.setMaxListeners(0);
+
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "ghosthand-bench-"));
 process.on("exit", () => fs.rmSync(home, { recursive: true, force: true }));
 export const scratch = () => fs.mkdtempSync(home + path.sep);
@@ -18,7 +21,6 @@ export const scratch = () => fs.mkdtempSync(home + path.sep);
 export class App {
   #url;
   #sceneFile;
-  #recording;
 
   constructor(name, folder = path.join(APPS, name)) {
     Object.assign(this, { name, folder });
@@ -47,6 +49,6 @@ export class App {
   /** The inputs of a regression run, frame by frame. */
   async recording() {
     const scene = JSON.parse(fs.readFileSync(await this.sceneFile(), "utf8"));
-    return (this.#recording ??= await record(this, { scene, only: ["flows"] }));
+    return record(this, { scene, only: ["flows"] });
   }
 }

@@ -4,6 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import * as core from "../../pkg/ghosthand.js";
+import { packedWasm } from "../../scripts/lib/packed-wasm.mjs";
 import { inRoot, say } from "../../scripts/lib/shell.mjs";
 
 export const FRAMES_PER_SECOND = 60;
@@ -26,7 +27,7 @@ async function withPlayer(script, app, work) {
     outfile: path.join(BUILT, "preload.js"),
     bundle: true,
     globalName: "ghosthandPreload",
-    loader: { ".wasm": "base64" },
+    plugins: [packedWasm],
     define: { "import.meta.url": "undefined" },
     minifyWhitespace: true,
     minifySyntax: true,
@@ -94,5 +95,13 @@ const playAll = (script, app, episodes, mostFrames = Infinity) =>
       );
     return played;
   });
+
+/** Measures `rounds` times, and gives the median of each figure. A machine's speed drifts, so what is compared shares a round. */
+export async function medians(rounds, measureOnce) {
+  const results = [];
+  for (let round = 0; round < rounds; round++) results.push(await measureOnce());
+  const median = (field) => results.map((result) => result[field]).sort((one, other) => one - other)[rounds >> 1];
+  return Object.fromEntries(Object.keys(results[0]).map((field) => [field, median(field)]));
+}
 
 export const total = (items, field) => items.reduce((sum, item) => sum + item[field], 0);

@@ -1,28 +1,30 @@
 // (c) The product's own loop and core, timed, with each frame's inputs written down.
 import * as bindings from "../../pkg/ghosthand.js";
-import wasm from "../../pkg/ghosthand_bg.wasm";
+
 import { type Core, WAITING } from "../../www/preload/core.ts";
+import { loadCore } from "../../www/preload/index.ts";
 import { type Options, type Send, play } from "../../www/preload/loop.ts";
 import { native } from "../../www/preload/native.ts";
-import { type Tape, bytesOf, encode, publish } from "./tape.ts";
+import { Reel, type Tape, publish } from "./tape.ts";
 
-async function loadCore(): Promise<Core> {
-  const { memory } = bindings.initSync({ module: await WebAssembly.compile(bytesOf(wasm as unknown as string)) });
+async function loadTimedCore(): Promise<Core> {
+  await loadCore();
+  // Once it is loaded, this only gives its exports.
+  const { memory } = await bindings.default();
 
   class Episode extends bindings.Episode {
-    private rows: Float32Array[] = [];
+    private readonly reel = new Reel();
     private readonly commands: Tape["commands"] = {};
     private readonly started = native.now();
 
-    override controls(): Float32Array {
-      const row = super.controls();
-      this.rows.push(row);
-      return row;
+    override writeControls(into: Float32Array): void {
+      super.writeControls(into);
+      this.reel.add(into);
     }
 
     override takeCommands(): string {
       const text = super.takeCommands();
-      this.commands[this.rows.length] = JSON.parse(text);
+      this.commands[this.reel.frames] = JSON.parse(text);
       return text;
     }
 
@@ -30,9 +32,9 @@ async function loadCore(): Promise<Core> {
       const waiting = super.step(view, states, poses);
       if (waiting & WAITING.over) {
         const seconds = (native.now() - this.started) / 1000;
-        const tape: Tape = { controls: encode(this.rows), commands: this.commands };
-        publish({ seconds, frames: this.rows.length, tape, coreBytes: memory.buffer.byteLength });
-        this.rows = [];
+        const tape: Tape = { controls: this.reel.take(), commands: this.commands };
+        publish({ seconds, frames: this.reel.frames, tape, coreBytes: memory.buffer.byteLength });
+        
       }
       return waiting;
     }
@@ -40,4 +42,4 @@ async function loadCore(): Promise<Core> {
   return { Episode, initialControls: bindings.initialControls };
 }
 
-export const start = (options: Options, send: Send) => play(options, send, loadCore);
+export const start = (options: Options, send: Send) => play(options, send, loadTimedCore);

@@ -18,10 +18,30 @@ export interface Playback extends Options {
   frames: number;
 }
 
-export const bytesOf = (base64: string) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+const bytesOf = (base64: string) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
 
-export const encode = (rows: Float32Array[]): string =>
-  btoa(rows.map((row) => String.fromCharCode(...new Uint8Array(row.buffer))).join(""));
+/** Collects each frame's controls with no allocation, which would be counted against ghosthand. */
+export class Reel {
+  frames = 0;
+  private values = new Float32Array(4096 * ROW);
+
+  add(row: Float32Array): void {
+    if (this.frames * ROW === this.values.length) {
+      const longer = new Float32Array(2 * this.values.length);
+      longer.set(this.values);
+      this.values = longer;
+    }
+    this.values.set(row, this.frames++ * ROW);
+  }
+
+  /** Gives `Tape.controls`, and frees the memory before that is measured. */
+  take(): string {
+    const { buffer } = this.values;
+    this.values = new Float32Array();
+    const textOf = (frame: number) => String.fromCharCode(...new Uint8Array(buffer, frame * ROW * 4, ROW * 4));
+    return btoa(Array.from({ length: this.frames }, (_, frame) => textOf(frame)).join(""));
+  }
+}
 
 export function decode({ tape, frames }: Playback): Float32Array[] {
   const all = new Float32Array(bytesOf(tape.controls.slice(0, frames * ROW * 8)).buffer);

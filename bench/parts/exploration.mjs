@@ -1,16 +1,22 @@
 // A first exploration, with every phase, against merely loading the app and entering VR.
-import { playAlone } from "../lib/players.mjs";
+import { medians, playAlone } from "../lib/players.mjs";
 import { seconds, table, times, verdict } from "../lib/tables.mjs";
 
 const TARGET = 20;
 const NO_INPUT = { assignment: { seed: 1, sources: "controllers" }, tape: { controls: "", commands: {} }, frames: 0 };
 
-export async function measure({ apps }) {
+async function enterOnce(app) {
+  const { browserSeconds, episodes } = await playAlone(app, [NO_INPUT]);
+  const page = episodes[0].enterSeconds;
+  return { page, entering: browserSeconds + page };
+}
+
+export async function measure({ apps, rounds }) {
   const measured = [];
   for (const app of apps) {
-    const { browserSeconds, episodes } = await playAlone(app, [NO_INPUT]);
-    const [page, run] = [episodes[0].enterSeconds, await app.run()];
-    measured.push({ app, page, entering: browserSeconds + page, run, ratio: run.seconds / (browserSeconds + page) });
+    const { page, entering } = await medians(rounds, () => enterOnce(app));
+    const run = await app.run();
+    measured.push({ app, page, entering, run, ratio: run.seconds / entering });
   }
   const rows = measured.map(({ app, page, entering, run, ratio }) => ({
     App: app.name,

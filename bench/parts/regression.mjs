@@ -1,12 +1,13 @@
 // (c) A regression run against (a) the same inputs through plain IWER at real time.
-import { FRAMES_PER_SECOND, playPlain, total } from "../lib/players.mjs";
+import { FRAMES_PER_SECOND, medians, playPlain, total } from "../lib/players.mjs";
 import { number, seconds, table, times, verdict } from "../lib/tables.mjs";
 
 const TARGET = 10;
 
-async function measureApp(app, sample) {
+async function measureApp(app, { rounds, sample }) {
   const { episodes } = await app.recording();
-  const ours = (await app.run(["--scene", await app.sceneFile(), "--only", "flows"])).seconds;
+  const flags = ["--scene", await app.sceneFile(), "--only", "flows"];
+  const { ours } = await medians(rounds, async () => ({ ours: (await app.run(flags)).seconds }));
   const plain = await playPlain(app, episodes.slice(0, 1), sample * FRAMES_PER_SECOND);
   const [played] = plain.episodes;
   const [frames, startUp] = [total(episodes, "frames"), plain.browserSeconds + played.enterSeconds * episodes.length];
@@ -19,9 +20,9 @@ async function measureApp(app, sample) {
   };
 }
 
-export async function measure({ apps, sample }) {
+export async function measure({ apps, rounds, sample }) {
   const measured = [];
-  for (const app of apps) measured.push(await measureApp(app, sample));
+  for (const app of apps) measured.push(await measureApp(app, { rounds, sample }));
   const fields = ["frames", "ours", "asPlayed", "atFullRate"];
   const all = { name: "**All**", ...Object.fromEntries(fields.map((field) => [field, total(measured, field)])) };
   const ratioOf = ({ asPlayed, atFullRate, ours }) => Math.min(asPlayed, atFullRate) / ours;
@@ -36,6 +37,6 @@ export async function measure({ apps, sample }) {
   return [
     table(rows),
     verdict(`at least ${TARGET}× over all apps`, ratioOf(all) >= TARGET, times(ratioOf(all))),
-    `(a) is scaled from the first ${sample} simulated seconds of each recording.`,
+    `Against (a) as played, drawn in software, it is ${times(all.asPlayed / all.ours)}. (a) is scaled from the first ${sample} simulated seconds of each recording.`,
   ];
 }

@@ -1,7 +1,7 @@
 // How time per flow and memory grow with the scene, for (c) ghosthand and for (b) the app alone.
 import { inRoot } from "../../scripts/lib/shell.mjs";
 import { App } from "../lib/apps.mjs";
-import { playAlone, record, total } from "../lib/players.mjs";
+import { medians, playAlone, record, total } from "../lib/players.mjs";
 import { number, table, times, verdict } from "../lib/tables.mjs";
 
 /** Simulated seconds. Every size then performs about as many flows. */
@@ -18,27 +18,27 @@ async function measureSize(url, meshes) {
   const { episodes } = await record(app, { scene: sceneOf(meshes), only: ["flows"], budget: BUDGET });
   const flows = total(episodes, "flows");
   if (flows === 0) throw new Error(`no flow was activated among ${app.name}`);
-  const cost = (played) => ({
-    time: (total(played, "seconds") * 1000) / flows,
-    memory: Math.max(...played.map(({ bytes }) => bytes)) / 1e6,
-  });
-  return { meshes, flows, ours: cost(episodes), alone: cost((await playAlone(app, episodes)).episodes) };
+  const time = (played) => (total(played, "seconds") * 1000) / flows;
+  const memory = (played) => Math.max(...played.map(({ bytes }) => bytes)) / 1e6;
+  const { episodes: alone } = await playAlone(app, episodes);
+  return { meshes, flows, ourTime: time(episodes), ourMemory: memory(episodes), appTime: time(alone), appMemory: memory(alone) };
 }
 
-export async function measure({ meshes: sizes }) {
+export async function measure({ meshes: sizes, rounds }) {
   const url = await new App("field", inRoot("bench/field")).url();
   const measured = [];
-  for (const meshes of sizes) measured.push(await measureSize(url, meshes));
-  const rows = measured.map(({ meshes, flows, ours, alone }) => ({
+  for (const meshes of sizes) measured.push(await medians(rounds, () => measureSize(url, meshes)));
+  const rows = measured.map(({ meshes, flows, ourTime, ourMemory, appTime, appMemory }) => ({
     Meshes: number(meshes),
     Flows: flows,
-    "(b) ms/flow": number(alone.time),
-    "(c) ms/flow": number(ours.time),
-    "(b) MB": number(alone.memory, 1),
-    "(c) MB": number(ours.memory, 1),
+    "(b) ms/flow": number(appTime),
+    "(c) ms/flow": number(ourTime),
+    "(b) MB": number(appMemory, 1),
+    "(c) MB": number(ourMemory, 1),
   }));
-  const verdicts = Object.entries({ time: "time per flow", memory: "memory" }).map(([cost, words]) => {
-    const [ours, alone] = ["ours", "alone"].map((who) => measured.at(-1)[who][cost] / measured[0][who][cost]);
+  const costs = { "time per flow": ["ourTime", "appTime"], memory: ["ourMemory", "appMemory"] };
+  const verdicts = Object.entries(costs).map(([words, fields]) => {
+    const [ours, alone] = fields.map((field) => measured.at(-1)[field] / measured[0][field]);
     return verdict(
       `${words} grows no faster than the app's own`,
       ours <= alone,

@@ -125,8 +125,10 @@ impl Episode {
             | u32::from(self.future.is_none()) << 2
     }
 
-    pub fn controls(&self) -> Vec<f32> {
-        self.mailbox.borrow().controls.to_array().to_vec()
+    /// `into` came from `initialControls`. A new array for each frame would keep the garbage collector busy.
+    #[wasm_bindgen(js_name = writeControls)]
+    pub fn write_controls(&self, into: &Float32Array) {
+        into.copy_from(&self.mailbox.borrow().controls.to_array());
     }
 
     #[wasm_bindgen(js_name = takeEntries)]

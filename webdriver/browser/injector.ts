@@ -28,10 +28,15 @@ interface Reply {
   error?: { message: string };
 }
 
+/** Not at the top, where every command would pay for it. */
+export const loadSockets = () => import("ws");
+
 /** The connection closes with its tab. */
 async function direct(address: string, target: string): Promise<Injector | undefined> {
-  const { default: WebSocket } = await import("ws");
-  const socket = new WebSocket(`ws://${address}/devtools/page/${target}`, { perMessageDeflate: false });
+  const { default: WebSocket } = await loadSockets();
+  // Masking guards against proxies, and there is none on the way. A mask of zeros spares a pass over every byte.
+  const options = { perMessageDeflate: false, generateMask: (mask: Buffer) => void mask.fill(0) };
+  const socket = new WebSocket(`ws://${address}/devtools/page/${target}`, options);
   const waiting = new Map<number | undefined, (reply: Reply) => void>();
   let lastId = 0;
   socket.on("message", (data) => {

@@ -7,6 +7,7 @@ import { redactUrl } from "../text.ts";
 import { within } from "../time.ts";
 import { type Launch, capabilities } from "./capabilities.ts";
 import { type LocalDriver, startDriver } from "./driver.ts";
+import { loadSockets } from "./injector.ts";
 
 /** The part of Selenium's BiDi connection that we use; its published types lack it. */
 interface Connection extends EventEmitter {
@@ -49,7 +50,7 @@ export class Session {
         executor,
         new Capabilities(capabilities(launch, local?.browserPath)),
       );
-      const granted = await driver.getCapabilities();
+      const [granted] = await Promise.all([driver.getCapabilities(), loadSockets()]);
       const connection = await (driver as unknown as { getBidi(): Promise<Connection> }).getBidi();
       const title = `${launch.browser} ${granted.getBrowserVersion()}`;
       const devToolsAddress = local && granted.get("goog:chromeOptions")?.debuggerAddress;

@@ -9,7 +9,7 @@ export interface Episode {
   introduce(introductions: Introductions): void;
   notify(event: PageEvent): void;
   step(view: Float32Array, states: Uint32Array, poses: Float32Array): number;
-  controls(): Float32Array;
+  writeControls(into: Float32Array): void;
   /** JSON of `Entry[]`. */
   takeEntries(): string;
   /** JSON of `Command[]`. */

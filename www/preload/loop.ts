@@ -97,7 +97,7 @@ export class Loop {
         yield;
       }
       if (this.returning?.next().done) this.returning = undefined;
-      stage.emulator.controls = episode.controls();
+      episode.writeControls(stage.emulator.controls);
       yield* stage.frame();
     }
   }

@@ -45,7 +45,7 @@ export function playScripted(options: Options, send: Send, loadCore: () => Promi
       answered = false;
       script.ask(episode, request);
       if (answered) return;
-      emulator.controls = episode.controls();
+      episode.writeControls(emulator.controls);
       pace.paused = false;
     };
     return episode;

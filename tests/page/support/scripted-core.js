@@ -106,8 +106,8 @@ export function run(options, script, parameter) {
       if (done) top.finish(JSON.stringify({ value }));
       return (done ? 4 : 0) | (this.page.commands.length > 0 ? 2 : 0);
     }
-    controls() {
-      return this.page.controls;
+    writeControls(into) {
+ into.set(this.page.controls);
     }
     takeCommands() {
       return JSON.stringify(this.page.commands.splice(0));

@@ -24,7 +24,7 @@ interface Tracked {
 }
 
 /** A typed array that grows, and hands out its used part without making a new view each frame. */
-class Rows<Values extends Uint32Array | Float32Array> {
+class Rows<Values extends Uint32Array | Float32Array | Float64Array> {
   length = 0;
   private views: Values[] = [];
 
@@ -49,6 +49,21 @@ class Rows<Values extends Uint32Array | Float32Array> {
   }
 }
 
+/** Most of a scene stands still, so this runs for every node in every frame. A loop is slower. */
+const isSamePose = (last: Float64Array, at: number, matrix: Matrix): boolean =>
+  last[at] === matrix[0] &&
+  last[at + 1] === matrix[1] &&
+  last[at + 2] === matrix[2] &&
+  last[at + 3] === matrix[4] &&
+  last[at + 4] === matrix[5] &&
+  last[at + 5] === matrix[6] &&
+  last[at + 6] === matrix[8] &&
+  last[at + 7] === matrix[9] &&
+  last[at + 8] === matrix[10] &&
+  last[at + 9] === matrix[12] &&
+  last[at + 10] === matrix[13] &&
+  last[at + 11] === matrix[14];
+
 export class Differ {
   readonly states = new Rows<Uint32Array>(new Uint32Array(1024));
   readonly poses = new Rows<Float32Array>(new Float32Array(1024));
@@ -60,7 +75,9 @@ export class Differ {
   private root: Tracked | undefined;
   private handles = 0;
   /** The last pose sent for each handle, 12 numbers each. */
-  private lastPoses = new Rows<Float32Array>(new Float32Array(1024));
+  private lastPoses = new Rows<Float64Array>(new Float64Array(1024));
+  /** The last walk's nodes in order. The next is mostly the same, and comparing is quicker than looking up. */
+  private order: Tracked[] = [];
   private present: Tracked[] = [];
   private seen = 0;
   private toDescribe: Tracked[] = [];
@@ -96,7 +113,7 @@ export class Differ {
     const isNew = tracked.seenIn === 0;
     tracked.node = node;
     tracked.seenIn = this.frame;
-    this.seen++;
+    this.order[this.seen++] = tracked;
     if (tracked.flags === 0) this.present.push(tracked);
     if (tracked.flags === 0 || (tracked.handle + this.frame) % DESCRIBE_FRAMES === 0) this.toDescribe.push(tracked);
 
@@ -121,6 +138,8 @@ export class Differ {
   };
 
   private find(node: object): Tracked {
+    const expected = this.order[this.seen];
+    if (expected?.node === node && expected !== this.root) return expected;
     let tracked = this.tracked.get(node);
     if (!tracked) this.tracked.set(node, (tracked = this.track(node)));
     return tracked;
@@ -145,6 +164,7 @@ export class Differ {
   }
 
   private removeUnseen(): void {
+    this.order.length = this.seen;
     this.present = this.present.filter((tracked) => {
       if (tracked.seenIn === this.frame) return true;
       tracked.flags = 0;
@@ -167,10 +187,11 @@ export class Differ {
   /** Stores a pose, and tells whether it differs from the one before. NaN is the same as NaN. */
   private movePose(handle: number, matrix: Matrix): boolean {
     const last = this.lastPoses.values;
+    if (isSamePose(last, handle * 12, matrix)) return false;
     let moved = false;
     for (let from = 0, at = handle * 12; from < 15; from++) {
       if ((from & 3) === 3) continue;
-      const value = Math.fround(matrix[from]);
+      const value = matrix[from];
       if (value !== last[at] && (value === value || last[at] === last[at])) {
         last[at] = value;
         moved = true;

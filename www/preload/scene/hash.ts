@@ -5,11 +5,13 @@ export function mix(hash: number, integer: number): number {
   return (mixed ^ (mixed >>> 15)) & 0x3fffffff;
 }
 
-/** To about a thousandth, so that the tail of a fade comes to an end. */
-export const mixNumber = (hash: number, value: number): number => mix(hash, Math.round(value * 1024));
+/** To about a thousandth, so that the tail of a fade comes to an end. `Math.round` costs several times as much. */
+const steps = (value: number): number => (value * 1024 + 0.5) | 0;
+
+export const mixNumber = (hash: number, value: number): number => mix(hash, steps(value));
 
 export function mixColour(hash: number, colour: { r: number; g: number; b: number } | null | undefined): number {
-  return colour ? mixNumber(mixNumber(mixNumber(hash, colour.r), colour.g), colour.b) : hash;
+  return colour ? mix(mix(mix(hash, steps(colour.r)), steps(colour.g)), steps(colour.b)) : hash;
 }
 
 export function mixNumbers(hash: number, values: ArrayLike<number>, start = 0, end = values.length): number {
