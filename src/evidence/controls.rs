@@ -24,7 +24,6 @@ pub type Swarm = (Handle, u32);
 #[derive(Default)]
 pub struct Noise {
     changes: BTreeSet<(Handle, Change)>,
-
     swarms: BTreeSet<Swarm>,
     /// Those of them that light up under a ray, and so also as they drift through one.
     glowing_swarms: BTreeSet<Swarm>,
@@ -58,6 +57,14 @@ impl Noise {
         let glowed = scene.nodes().filter(|(_, node)| node.changed_since(Change::Material, since));
         let swarms: Vec<_> = glowed.filter_map(|(_, node)| self.swarm_of(node)).collect();
         self.glowing_swarms.extend(swarms);
+    }
+
+    /// These meshes have come to rest, so it was the hand that kept them moving.
+    pub fn acquit(&mut self, meshes: &[Handle]) {
+        for key in meshes.iter().map(|&mesh| (mesh, Change::Transform)) {
+            self.changes.remove(&key);
+            self.restless_strikes.remove(&key);
+        }
     }
 
     pub fn covers_sound(&self, name: &str) -> bool {

@@ -7,6 +7,7 @@ pub mod fire;
 pub mod global;
 pub mod hold;
 pub mod landing;
+mod linger;
 pub mod panel;
 pub mod perform;
 pub mod probe;

@@ -4,6 +4,7 @@ use super::carry::Held;
 use super::drive::drive;
 use super::hold::{Freedom, Study, Wiggle, study, tugs, wiggle};
 use super::landing::credit_jump;
+use super::linger::is_worth_lingering;
 use super::panel::sweep;
 use super::select::{Press, TAP_FRAMES, credit, press};
 use super::stance::Stance;
@@ -19,12 +20,19 @@ use crate::scene::naming::Namer;
 pub async fn probe(tester: &mut Tester, body: &Body, approach: Approach) -> Verdict {
     let answered = match approach.button {
         Some(_) => probe_button(tester, body, approach).await || probe_panel(tester, body, approach.into()).await,
-        None => {
-            let touch = press(tester, body, approach.into(), &[], 0, patience(tester, body, approach)).await;
-            judge(tester, body, approach.into(), touch, true).await
-        }
+        None => probe_touch(tester, body, approach).await,
     };
     if answered { Verdict::Worked } else { Verdict::Nothing }
+}
+
+async fn probe_touch(tester: &mut Tester, body: &Body, approach: Approach) -> bool {
+    let mut recipe = Recipe::from(approach);
+    let mut touch = press(tester, body, recipe, &[], 0, patience(tester, body, approach)).await;
+    if approach.reach == Reach::Near && touch.signs.is_empty() && is_worth_lingering(tester, body, &touch.watch).await {
+        recipe.long = true;
+        touch = press(tester, body, recipe, &[], 0, 0).await;
+    }
+    judge(tester, body, recipe, touch, true).await
 }
 
 async fn probe_panel(tester: &mut Tester, body: &Body, recipe: Recipe) -> bool {
@@ -103,7 +111,9 @@ async fn after_release(
     if has_lasting(&trusted) {
         return judge(tester, body, long, Press { signs: trusted, ..held }, true).await;
     }
-    if is_empty_grab(tester, body, approach, &trusted) {
+    if [on_press, on_release].iter().all(|edge| overlaps(&trusted, edge))
+        && is_empty_grab(tester, body, approach, &trusted)
+    {
         let message = format!("{} reacts to being grabbed, but does not follow the hand.", body.id);
         tester.player.report(Symptom::new(FindingKind::NoFollow, Some(&body.id), message));
         tester.disengage(&stance).await;
@@ -143,7 +153,7 @@ fn is_empty_grab(tester: &Tester, body: &Body, approach: Approach, signs: &[Sign
     meant_as_grab
         && signs.iter().any(is_glow)
         && signs.iter().all(|sign| is_glow(sign) || sign.node.is_none())
-        && !tester.has_flow(Kind::Select, &body.id)
+        && ![Kind::Select, Kind::Poke].iter().any(|&kind| tester.has_flow(kind, &body.id))
 }
 
 async fn toggled_on(tester: &mut Tester, body: &Body, mut stance: Stance, watch: &Watch, moving: bool) -> bool {

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::linger::{await_calm, linger};
 use super::panel::is_redrawing;
 use super::stance::Stance;
 use super::tester::Tester;
@@ -42,6 +43,10 @@ pub async fn press(
 ) -> Press {
     let approach = recipe.approach;
     let stance = tester.come_to(body, recipe, used).await;
+    let lingers = recipe.long && approach.button.is_none() && approach.reach == Reach::Near;
+    if lingers {
+        await_calm(tester, body).await;
+    }
 
     // A touch is watched from the poised pose back to the same, so that a hover cancels out.
     let early = approach.button.is_none().then(|| Watch::start(tester, approach));
@@ -51,8 +56,11 @@ pub async fn press(
     let unprovoked = effects(&hovering.all_signs(tester));
     let watch = early.unwrap_or_else(|| Watch::start(tester, approach));
     let bystanders = tester.bystanders(body, approach);
+    let mut fleeting = Vec::new();
     if approach.button.is_some() {
         tester.tap(approach, if recipe.long { HOLD_FRAMES } else { TAP_FRAMES }).await;
+    } else if lingers {
+        fleeting = linger(tester, body, &stance, &watch).await;
     } else {
         tester.player.wait(if approach.input == Input::Gaze { DWELL_FRAMES } else { 8 }).await;
         tester.disengage(&stance).await;
@@ -64,7 +72,7 @@ pub async fn press(
     if !has_lasting(&watch.signs(tester, &body.meshes)) {
         tester.await_answer(patience).await;
     }
-    let mut signs = counted(tester, &watch, body, recipe);
+    let mut signs = Some(counted(tester, &watch, body, recipe)).filter(|signs| !signs.is_empty()).unwrap_or(fleeting);
     signs.retain(|sign| !unprovoked.iter().any(|effect| same_effect(effect, &sign.effect)));
     Press { stance, watch, signs, bystanders }
 }

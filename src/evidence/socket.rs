@@ -122,7 +122,7 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     tester.let_go(held).await;
     let let_go_at = tester.player.now();
     let stuck = tester.withdraw(held).await;
- tester.spoiled |= stuck;
+    tester.spoiled |= stuck;
     let fallen = |player: &Player| player.centre(body).distance(to) > VICINITY_METRES;
     let resting = |player: &Player| {
         player.now() > let_go_at + 20
@@ -146,7 +146,7 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     signs.retain(|sign| sign.node.is_none_or(|node| body.meshes.contains(&node)) || !is_undone(sign));
     tester.displaced |= watch.viewer_shift(tester).length() > 0.25;
     let gone = tester.player.body(&body.id).is_none() && (near || pulled);
-Dropped { gone, stuck, snapped, centre, signs, new_holders }
+    Dropped { gone, stuck, snapped, centre, signs, new_holders }
 }
 
 /// The item's new parent, else what changed, else what is nearest.
@@ -207,7 +207,7 @@ pub async fn seat(
         .cloned()
         .collect();
     let at_home = first.centre.distance(tester.home_of(&item)) < SAME_PLACE_METRES;
-    
+
     // Reaching for a magazine that has become a part of its pistol would pick up both.
     let has_joined_an_item = tester.has_flow(Kind::Manipulate, &receptacle.id)
         && first.new_holders.iter().any(|&holder| {
@@ -229,7 +229,7 @@ pub async fn seat(
     } else if let Some(held) = tester.take(&item.id).await {
         let second = release_at(tester, &held, receptacle, mouth, -1.0).await;
         stuck |= second.stuck;
-second.gone || second.centre.distance(first.centre) < SAME_PLACE_METRES
+        second.gone || second.centre.distance(first.centre) < SAME_PLACE_METRES
     } else {
         // What has merely fallen somewhere awkward cannot be picked up either.
         kept = true;

@@ -51,7 +51,6 @@ pub struct Tester {
     pub displaced: bool,
     /// Wait long for late effects even where none are expected.
     pub patient: bool,
-    
 }
 
 impl Tester {
@@ -75,7 +74,6 @@ impl Tester {
             spoiled: false,
             displaced: false,
             patient: false,
-            
         }
     }
 

@@ -38,7 +38,6 @@ impl Tester {
         let known: Vec<_> = self.knowledge.objects.values().filter(|object| object.worn).collect();
         let namer = LazyCell::new(|| Namer::new(&player.scene));
         let is_known = |mesh: Handle| {
-            
             let (name, shape) = (namer.name(mesh), Some(fingerprint(&player.scene, mesh)));
             known.iter().any(|object| object.shape == shape || name.is_some() && object.name == name)
         };

@@ -123,7 +123,9 @@ impl Agenda {
                     && !tester.has_flow(Kind::Fire, object)
             }
             Step::Fit { object, target } => {
-                fresh && !tester.jammed.contains(target) && !tester.is_jammed(object)
+                fresh
+                    && !tester.jammed.contains(target)
+                    && !tester.is_jammed(object)
                     && self.is_unlocked(tester, object)
                     && body(object).is_some()
                     && body(target).is_some()

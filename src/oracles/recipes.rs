@@ -63,7 +63,7 @@ pub fn recipes(tester: &Tester, flow: &Flow, thorough: bool) -> Vec<Recipe> {
     recipes.extend(
         recipes
             .first()
-            .filter(|first| flow.kind == Kind::Select && first.approach.button.is_some())
+            .filter(|first| flow.kind == Kind::Select && first.approach.button.is_some() || flow.kind == Kind::Poke)
             .map(|&first| Recipe { long: !first.long, ..first }),
     );
     recipes

@@ -92,7 +92,7 @@ async fn explore(tester: &mut Tester, roster: &Roster, brief: &Brief, input: Inp
 async fn follow(tester: &mut Tester, roster: &Roster, brief: &Brief, purpose: &Purpose, steps: &[Step]) -> Ending {
     let showing = matches!(purpose, Purpose::Confirm(_) | Purpose::Replay);
     tester.patient = showing || matches!(purpose, Purpose::Needs(_));
-    
+
     if brief.pictures && !showing || steps.is_empty() {
         photograph(tester, None, brief.pictures).await;
     }

@@ -115,7 +115,7 @@ impl Flow {
 pub struct Recipe {
     #[serde(flatten)]
     pub approach: Approach,
-    /// The button is held for a while, not tapped.
+    /// The button is held for a while, not tapped. With no button, the hand stays in the object.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub long: bool,
     /// For a custom control: the way the hand moves to drive it.

@@ -37,6 +37,16 @@ test("learns that a flow needs two others, and repeats itself exactly", async (t
   assert.deepEqual(timings(again.report), timings(report));
 });
 
+test("tells a touch whose effect passes from a hover, and misses it when it is gone", async (t) => {
+  const app = await playroom(t, "percussion,glows");
+  const { status, report, read } = await app.run("");
+  assert.deepEqual([status, report.findings, activated(report)], [0, [], ["poke:chime", "poke:drum"]]);
+  const scene = file("scene.json", JSON.parse(read("scene.json")));
+  assert.deepEqual(complaints((await app.run("drum-is-numb", "--scene", scene, ...FLOWS)).report), [
+    "unresponsive drum",
+  ]);
+});
+
 test("tells what rides in a drawer from the drawer", async (t) => {
   const { report } = await (await playroom(t, "drawer")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["custom:drawer", "manipulate:coin"]);

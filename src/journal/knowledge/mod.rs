@@ -180,8 +180,11 @@ impl Knowledge {
     /// The inputs that the app may want instead of controllers, as long as nothing in its scene has answered. A button
     /// that works in empty space is no such answer.
     pub fn other_inputs(&self) -> Vec<Input> {
-        let has_answered = self.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global);
-        let Some(page) = self.page.as_ref().filter(|page| !has_answered && page.engine != "none") else { return Vec::new() };
+        let has_answered =
+            self.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global);
+        let Some(page) = self.page.as_ref().filter(|page| !has_answered && page.engine != "none") else {
+            return Vec::new();
+        };
         let has_hands = page.features.iter().any(|feature| feature == "hand-tracking");
         page.gaze_cursor.then_some(Input::Gaze).into_iter().chain(has_hands.then_some(Input::Hands)).collect()
     }
