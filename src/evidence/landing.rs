@@ -182,11 +182,20 @@ pub async fn credit_jump(tester: &mut Tester, body: &Body, recipe: Recipe, bysta
     let past_it = bystanders.iter().any(|other| tester.player.is_ground(&other.meshes));
     let is_pad = ground.is_none() && (aimed_at || !past_it)
         || aimed_at && (on_it || !past_it) && !player.scene.declares(body.lead(), Role::Blocker);
-    match ground {
-        _ if is_pad => record_teleport(tester, Some(&body.id), recipe),
-        ground => {
-            record_teleport(tester, ground.as_deref(), Recipe::from(Approach { reach: Reach::Ray, ..recipe.approach }))
-        }
+    if is_pad {
+        record_teleport(tester, Some(&body.id), recipe);
+        return true;
     }
-    is_pad
+    let pad = [body].into_iter().chain(bystanders).find(|pad| !player.is_ground(&pad.meshes) && is_on(tester, pad));
+    let by_ray = Approach { reach: Reach::Ray, ..recipe.approach };
+    // Where the app gives no hint, only the ground's own answer tells a pad from a rug.
+    if let Some(surface) = ground.as_deref().filter(|id| !tester.has_flow(Kind::Teleport, id)).and_then(|id| player.body(id))
+        && !matches!(land_on(tester, Some(&surface), by_ray, 3).await, Landing::Jumped)
+    {
+        let pad = pad.unwrap_or(body);
+        record_teleport(tester, Some(&pad.id), if pad == body { recipe } else { by_ray.into() });
+        return pad == body;
+    }
+    record_teleport(tester, ground.as_deref(), by_ray.into());
+    false
 }

@@ -47,6 +47,15 @@ test("tells a touch whose effect passes from a hover, and misses it when it is g
   ]);
 });
 
+test("tells a teleport pad that gives no hint from the floor under it", async (t) => {
+  const app = await playroom(t, "marker");
+  const { report, read } = await app.run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["teleport:marker"]);
+  const described = ["--scene", file("scene.json", JSON.parse(read("scene.json"))), ...FLOWS];
+  assert.deepEqual(complaints((await app.run("", ...described)).report), []);
+  assert.deepEqual(complaints((await app.run("marker-is-dead", ...described)).report), ["unresponsive marker"]);
+});
+
 test("tells what rides in a drawer from the drawer", async (t) => {
   const { report } = await (await playroom(t, "drawer")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["custom:drawer", "manipulate:coin"]);

@@ -46,18 +46,16 @@ impl Player {
             .filter(|&&(_, since)| since + INVALID_FRAMES == now)
             .map(|&(handle, _)| handle)
             .collect();
-        // A parent's NaN reaches all its children, and the largest mesh stands for them.
-        let size = |&handle: &Handle| {
-            self.catalog
-                .owner(handle)
-                .and_then(|id| self.catalog.object(id)?.size)
-                .map_or(0.0, |size| size.iter().sum::<f64>())
+        // A NaN spreads to children and to what a control drives. The object in hand stands for them, or else the largest.
+        let weight = |&handle: &Handle| match self.catalog.owner(handle) {
+            Some(id) if self.subject.as_deref().is_some_and(|subject| self.catalog.whole(subject) == id) => f64::INFINITY,
+            owner => owner.and_then(|id| self.catalog.object(id)?.size).map_or(0.0, |size| size.iter().sum()),
         };
         let affected = due
             .iter()
             .copied()
             .filter(|&handle| handle == 0 || self.scene.node(handle).is_shown())
-            .max_by(|a, b| size(a).total_cmp(&size(b)));
+            .max_by(|a, b| weight(a).total_cmp(&weight(b)));
         if let Some(handle) = affected {
             let object = self.catalog.owner(handle).map(str::to_owned);
             let message =
