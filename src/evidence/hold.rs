@@ -15,6 +15,8 @@ const TRIAL_METRES: f32 = 0.22;
 pub const FOLLOW_METRES: f32 = 0.15;
 const TRIAL_RADIANS: f32 = 0.9;
 const LAG_FRAMES: u32 = 15;
+/// No push button goes in farther.
+const KEY_TRAVEL_METRES: f32 = 0.05;
 
 /// How an object's pose has changed. Growing and shrinking are left out, since hovering does that.
 #[derive(Clone, Copy, Default)]
@@ -238,5 +240,17 @@ pub async fn study(
     // The control: an object that rises under the pointer moves just as much with no button down.
     tester.push(stance.approach, false);
     tester.await_rest(body, 6, 90).await;
-    (trial(tester, body, stance, motion, false).await.0.size() < size * 0.5).then_some(study)
+    let needs_button = trial(tester, body, stance, motion, false).await.0.size() < size * 0.5;
+    (needs_button && !(pressed && size < KEY_TRAVEL_METRES && sinks(tester, body, stance, size).await)).then_some(study)
+}
+
+/// A key that is down only while it is pressed and pointed at also moves as the hand leaves it. The press alone moves
+/// it as far, though. If so, the button is left down.
+async fn sinks(tester: &mut Tester, body: &Body, stance: &Stance, travel: f32) -> bool {
+    let before = tester.snapshot(body);
+    tester.push(stance.approach, true);
+    tester.await_rest(body, 8, 60).await;
+    let sank = tester.movement(before).size() > travel * 0.7;
+    tester.push(stance.approach, sank);
+    sank
 }

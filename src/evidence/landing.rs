@@ -10,6 +10,7 @@ use crate::journal::entry::Verdict;
 use crate::motion::controls::Controls;
 use crate::motion::movement::level;
 use crate::scene::catalog::Body;
+use crate::scene::description::vector;
 use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind, Reach, Recipe};
 use crate::scene::frame::{Role, flags};
 use crate::scene::shapes::Hit;
@@ -81,11 +82,14 @@ pub fn spots(tester: &Tester, surface: Option<&Body>) -> Vec<(Vec3, Vec3)> {
     });
     let Some(surface) = surface else { return rings.map(|spot| (spot, level(spot - feet))).collect() };
     let bounds = player.scene.bounds(&surface.meshes);
-    let mut spots: Vec<_> = rings
-        .chain(
-            [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
-                .map(|side| bounds.center() + side * bounds.half_extents() * 0.6),
-        )
+    let across = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+        .map(|side| bounds.center() + side * bounds.half_extents() * 0.6);
+    let places: Vec<_> = match player.scene.declarations(surface.lead()).find_map(|declared| declared.spots.as_ref()) {
+        Some(allowed) => allowed.iter().copied().map(vector).collect(),
+        None => rings.chain(across).collect(),
+    };
+    let mut spots: Vec<_> = places
+        .into_iter()
         .filter_map(|spot| player.scene.cast_among(&surface.meshes, spot.with_y(bounds.maxs.y + 1.0), Vec3::NEG_Y))
         .filter(|hit| hit.point.with_y(0.0).distance(feet.with_y(0.0)) > 0.6)
         .map(|hit| (hit.point, level(hit.point - feet)))
@@ -189,7 +193,8 @@ pub async fn credit_jump(tester: &mut Tester, body: &Body, recipe: Recipe, bysta
     let pad = [body].into_iter().chain(bystanders).find(|pad| !player.is_ground(&pad.meshes) && is_on(tester, pad));
     let by_ray = Approach { reach: Reach::Ray, ..recipe.approach };
     // Where the app gives no hint, only the ground's own answer tells a pad from a rug.
-    if let Some(surface) = ground.as_deref().filter(|id| !tester.has_flow(Kind::Teleport, id)).and_then(|id| player.body(id))
+    if let Some(surface) =
+        ground.as_deref().filter(|id| !tester.has_flow(Kind::Teleport, id)).and_then(|id| player.body(id))
         && !matches!(land_on(tester, Some(&surface), by_ray, 3).await, Landing::Jumped)
     {
         let pad = pad.unwrap_or(body);

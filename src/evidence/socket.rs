@@ -145,7 +145,7 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     };
     signs.retain(|sign| sign.node.is_none_or(|node| body.meshes.contains(&node)) || !is_undone(sign));
     tester.displaced |= watch.viewer_shift(tester).length() > 0.25;
-    let gone = tester.player.body(&body.id).is_none() && (near || pulled);
+    let gone = tester.player.has_vanished(body, carrying.frame) && (near || pulled);
     Dropped { gone, stuck, snapped, centre, signs, new_holders }
 }
 

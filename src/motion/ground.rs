@@ -43,7 +43,7 @@ impl Player {
 
     /// How an item that was let go at `from` has come to rest. `home` is where it had been picked up.
     pub fn rest_of(&self, item: &Body, from: Vec3, home: Vec3) -> Rest {
-        if self.body(&item.id).is_none() {
+        if self.has_vanished(item, 0) {
             return Rest::Vanishes;
         }
         let bounds = self.scene.bounds(&item.meshes);

@@ -4,6 +4,8 @@ use glam::{Affine3A, Mat4, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::description::Point;
+
 /// An adapter's number for a node: dense, counted from 0 in order of first sight, never reused. 0 is the scene itself.
 pub type Handle = u32;
 
@@ -65,6 +67,9 @@ pub struct Declaration {
     /// For a receptacle: the nodes it takes. Absent when it takes anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepts: Option<Vec<Handle>>,
+    /// For a surface to land on: the only places that allow it, in the world. Absent when any place does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spots: Option<Vec<Point>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

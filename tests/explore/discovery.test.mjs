@@ -56,6 +56,11 @@ test("tells a teleport pad that gives no hint from the floor under it", async (t
   assert.deepEqual(complaints((await app.run("marker-is-dead", ...described)).report), ["unresponsive marker"]);
 });
 
+test("tells a key that sinks under a press from a slider", async (t) => {
+  const { report } = await (await playroom(t, "plunger,slider")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["custom:knob", "select:plunger"]);
+});
+
 test("tells what rides in a drawer from the drawer", async (t) => {
   const { report } = await (await playroom(t, "drawer")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["custom:drawer", "manipulate:coin"]);
@@ -71,6 +76,16 @@ test("leaves a door open to find what is behind it", async (t) => {
 test("fires an item that trails the hand, and drops one into an open pot", async (t) => {
   const { report } = await (await playroom(t, "lantern,pot")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["fire:lantern", "manipulate:bean", "manipulate:lantern", "socket:bean>soup"]);
+});
+
+test("counts an item that is hidden by a receptacle, and not one that is hidden anywhere", async (t) => {
+  const app = await playroom(t, "hamper");
+  const good = await app.run("", ...FLOWS);
+  assert.deepEqual(activated(good.report), ["manipulate:soap", "manipulate:towel", "socket:towel>hamper"]);
+  assert.deepEqual(complaints((await app.run("", ...good.scene)).report), []);
+  assert.deepEqual(complaints((await app.run("hamper-is-full", ...FLOWS, ...good.scene)).report), [
+    "unresponsive towel",
+  ]);
 });
 
 test("goes on exploring when an item cannot be had again", async (t) => {

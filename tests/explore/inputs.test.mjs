@@ -42,6 +42,26 @@ hand.addEventListener("pinchend", () => {
 });
 renderer.setAnimationLoop(() => renderer.render(scene, camera));`;
 
+const COURTYARD = `
+import { Engine, FreeCamera, MeshBuilder, Scene, Vector3 } from "@babylonjs/core";
+
+const scene = new Scene(new Engine(document.body.appendChild(document.createElement("canvas"))));
+new FreeCamera("camera", new Vector3(0, 1.6, 0), scene);
+await scene.createDefaultXRExperienceAsync({
+  floorMeshes: [MeshBuilder.CreateGround("ground", { width: 14, height: 14 })],
+  teleportationOptions: { snapPointsOnly: true, snapPositions: [new Vector3(5.5, 0, 3)] },
+  inputOptions: { doNotLoadControllerMeshes: true, disableOnlineControllerRepository: true },
+  disableNearInteraction: true,
+  disableHandTracking: true,
+});
+scene.getEngine().runRenderLoop(() => scene.render());`;
+
+test("teleports where only snap points allow it", async () => {
+  const { status, report } = await run(await bundledSite({ "src/main.js": COURTYARD }));
+  assert.deepEqual([status, report.findings], [0, []]);
+  assert.ok(activated(report).includes("teleport:ground"));
+});
+
 test("turns to gaze when controllers find nothing, and takes a clickable pad for a teleport alone", async () => {
   const { report } = await run(site({ "index.html": MUSEUM }), FLOWS);
   assert.deepEqual([activated(report), report.findings], [["select:lamp", "teleport:pad"], []]);

@@ -120,6 +120,13 @@ impl Player {
         self.catalog.body(&self.scene, id)
     }
 
+    /// It has left the scene, or was hidden after that frame. A hidden object keeps its body while rays are cast at it.
+    pub fn has_vanished(&self, body: &Body, since: u32) -> bool {
+        let nodes = || body.meshes.iter().map(|&mesh| self.scene.node(mesh));
+        self.body(&body.id).is_none()
+            || !nodes().any(|node| node.is_shown()) && nodes().any(|node| node.changed_since(Change::Visibility, since))
+    }
+
     pub fn centre(&self, body: &Body) -> Vec3 {
         self.scene.bounds(&body.meshes).center()
     }

@@ -48,7 +48,9 @@ impl Player {
             .collect();
         // A NaN spreads to children and to what a control drives. The object in hand stands for them, or else the largest.
         let weight = |&handle: &Handle| match self.catalog.owner(handle) {
-            Some(id) if self.subject.as_deref().is_some_and(|subject| self.catalog.whole(subject) == id) => f64::INFINITY,
+            Some(id) if self.subject.as_deref().is_some_and(|subject| self.catalog.whole(subject) == id) => {
+                f64::INFINITY
+            }
             owner => owner.and_then(|id| self.catalog.object(id)?.size).map_or(0.0, |size| size.iter().sum()),
         };
         let affected = due

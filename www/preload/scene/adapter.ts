@@ -38,6 +38,7 @@ export interface Declared<Node> {
   role: Role;
   by: string;
   accepts?: Node[];
+  spots?: [number, number, number][];
 }
 
 export interface Description<Node> {

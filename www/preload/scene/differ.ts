@@ -223,9 +223,10 @@ export class Differ {
   private describe(tracked: Tracked): void {
     const { name, kind, declares } = this.adapter.describe(tracked.node);
     const handlesOf = (nodes: object[]) => nodes.flatMap((node) => this.tracked.get(node)?.handle ?? []);
-    const described = declares.map(({ role, by, accepts }) => ({
+    const described = declares.map(({ role, by, accepts, spots }) => ({
       role,
       by,
+      ...(spots && { spots: spots.filter((spot) => spot.every(Number.isFinite)) }),
       ...(accepts && { accepts: handlesOf(accepts) }),
     }));
     const summary = described.length > 0 ? JSON.stringify([name, kind, described]) : `${kind} ${name}`;

@@ -11,6 +11,8 @@ const FEATURE_NAMES =
   /^(teleportationTarget|torusTeleportation|rotationCone|teleportation path line|laserPointer|gazeTracker|nearInteraction|PickSphere|jointParent|(left|right)-handJoint-\d+|wrist|(thumb|\w+-finger)-(metacarpal|phalanx-\w+|tip)|controller-\d+-.+-(pointer|grip))$/;
 
 interface Teleportation {
+  snapPointsOnly?: boolean;
+  _snapToPositions?: BABYLON.Vector3[];
   _floorMeshes?: BABYLON.Node[];
   _options?: { pickBlockerMeshes?: BABYLON.Node[]; teleportationTargetMesh?: BABYLON.Node };
 }
@@ -61,7 +63,10 @@ export function declarationsOf(node: BABYLON.Node, experience: Experience): Decl
     declared.push({ role: "listener", by: mesh.isNearGrabbable ? "isNearGrabbable" : "isNearPickable" });
   }
   const teleportation = featureOf<Teleportation>(experience, "xr-controller-teleportation");
-  if (teleportation?._floorMeshes?.includes(node)) declared.push({ role: "teleport", by: "floorMeshes" });
+  if (teleportation?._floorMeshes?.includes(node)) {
+    const snapPoints = teleportation.snapPointsOnly ? teleportation._snapToPositions : undefined;
+    declared.push({ role: "teleport", by: "floorMeshes", spots: snapPoints?.map(({ x, y, z }) => [x, y, z]) });
+  }
   if (teleportation?._options?.pickBlockerMeshes?.includes(node))
     declared.push({ role: "blocker", by: "pickBlockerMeshes" });
   return declared;
