@@ -189,7 +189,10 @@ impl Tester {
     /// Something happened in the last frame that does not happen by itself.
     pub fn is_astir(&self) -> bool {
         let (player, now) = (&self.player, self.player.now());
-        player.scene.fresh.iter().any(|&(handle, change)| !self.noise.covers(&player.scene, handle, change))
+        let is_news = |&(handle, change): &(Handle, Change)| {
+            !self.noise.covers(&player.scene, handle, change) && !self.recurring.covers_change(handle, change)
+        };
+        player.scene.fresh.iter().any(is_news)
             || player.happenings.last().is_some_and(|(at, _, name)| *at == now && !self.noise.covers_sound(name))
     }
 

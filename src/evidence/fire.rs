@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::carry::Held;
 use super::hold::tugs;
 use super::tester::Tester;
+use super::timers::is_prompt;
 use super::watch::{Sign, Watch, effects, is_answer, overlaps};
 use crate::journal::entry::Verdict;
 use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind};
@@ -76,7 +77,7 @@ pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
             continue;
         };
         first.retain(|sign| !overlaps(std::slice::from_ref(sign), &unprovoked));
-        let known = effects(&first);
+        let mut known = effects(&first);
         let others = tester.bystanders(&held.body, approach);
         let mut clicks =
             others.iter().chain([&held.body]).filter_map(|body| tester.knowledge.flow_on(Kind::Select, &body.id));
@@ -87,12 +88,19 @@ pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
             continue;
         }
         tester.aftermath(false).await;
-        let again = tester.player.body(item).is_some()
-            && shoot(tester, held, approach, 90).await.is_some_and(|again| overlaps(&again, &known));
+        let second = match tester.player.body(item) {
+            Some(_) => shoot(tester, held, approach, 90).await.unwrap_or_default(),
+            None => Vec::new(),
+        };
+        let again = overlaps(&second, &known);
         // Lifting an item makes its neighbours roll and topple.
         let has_toppled =
             |effect: &Effect| effect.change == Change::Transform && tester.has_flow(Kind::Manipulate, &effect.object);
         if !again && known.iter().all(has_toppled) {
+            continue;
+        }
+        let is_timely = is_prompt(&first) && (!again || is_prompt(&second));
+        if !is_timely && (!tester.discount_recurring(approach, &mut known).await || !again && tester.is_echo(&known)) {
             continue;
         }
         let flow = Flow {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::tester::Tester;
+use super::timers::is_prompt;
 use super::watch::{Sign, Watch, effects, has_undone, is_answer, overlaps};
 use crate::journal::entry::Verdict;
 use crate::motion::controls::{Controls, Pose};
@@ -75,14 +76,19 @@ pub async fn try_in_space(tester: &mut Tester, approach: Approach) -> Verdict {
     }
     tester.aftermath(false).await;
     // What the press brought into being, such as a canvas for strokes, has an id only now.
-    let known = effects(&[first, by_family(watch.all_signs(tester))].concat());
-    let again = !tester.player.is_cut_off() && overlaps(&press_in_space(tester, approach).await.1, &known);
+    let mut known = effects(&[first.clone(), by_family(watch.all_signs(tester))].concat());
+    let second = if tester.player.is_cut_off() { Vec::new() } else { press_in_space(tester, approach).await.1 };
+    let again = overlaps(&second, &known);
 
     // The second press closed what the first opened, and what is in there has yet to be tried.
     if again && has_undone(&watch.all_signs(tester), &known) {
         press_in_space(tester, approach).await;
     }
     tester.aftermath(false).await;
+    let is_timely = is_prompt(&first) && (!again || is_prompt(&second));
+    if !is_timely && (!tester.discount_recurring(approach, &mut known).await || !again && tester.is_echo(&known)) {
+        return Verdict::Nothing;
+    }
     record(tester, approach, known, again);
     Verdict::Worked
 }

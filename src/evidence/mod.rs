@@ -15,5 +15,6 @@ pub mod select;
 pub mod socket;
 pub mod stance;
 pub mod tester;
+pub mod timers;
 pub mod watch;
 mod worn;

@@ -13,6 +13,7 @@ use super::select::{Press, press, satisfies};
 use super::socket::{Refusal, seat, vacate};
 use super::stance::Stance;
 use super::tester::Tester;
+use super::timers::is_prompt;
 use super::watch::{Sign, Watch, effects, is_answer, overlaps};
 use crate::scene::catalog::Body;
 use crate::scene::flow::{Approach, Change, Effect, Flow, Kind, Motion, Recipe};
@@ -23,6 +24,8 @@ pub enum Outcome {
         effects: Vec<Effect>,
         /// How many things it made and sounds it played.
         outputs: usize,
+        /// The answer came too soon after a button to be a timer's.
+        prompt: bool,
     },
     Nothing,
     /// It answered the grab, and then stayed behind.
@@ -35,11 +38,16 @@ pub enum Outcome {
 
 fn worked(recipe: Recipe, signs: &[Sign]) -> Outcome {
     let outputs = signs.iter().filter(|sign| matches!(sign.effect.change, Change::Spawn | Change::Sound)).count();
-    Outcome::Worked { recipe, effects: effects(signs), outputs }
+    Outcome::Worked { recipe, effects: effects(signs), outputs, prompt: is_prompt(signs) }
 }
 
 fn moved(recipe: Recipe, object: &str, change: Change) -> Outcome {
-    Outcome::Worked { recipe, effects: vec![Effect { object: object.to_owned(), change, passing: false }], outputs: 0 }
+    Outcome::Worked {
+        recipe,
+        effects: vec![Effect { object: object.to_owned(), change, passing: false }],
+        outputs: 0,
+        prompt: true,
+    }
 }
 
 /// `used` holds the directions of earlier tries, so that each comes from another side.
@@ -189,7 +197,12 @@ async fn socket(tester: &mut Tester, body: &Body, flow: &Flow, recipe: Recipe, u
     let (variant, approach) = (used.len() % 3, held.stance.approach);
     used.push(Vec3::Y);
     match seat(tester, held, &receptacle, variant, &flow.effects).await {
-        Ok(seating) => Outcome::Worked { recipe: Recipe { approach, ..recipe }, effects: seating.effects, outputs: 0 },
+        Ok(seating) => Outcome::Worked {
+            recipe: Recipe { approach, ..recipe },
+            effects: seating.effects,
+            outputs: 0,
+            prompt: true,
+        },
         Err(Refusal::Stuck) => Outcome::Stuck,
         Err(Refusal::NotTaken) => Outcome::Nothing,
     }

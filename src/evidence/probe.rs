@@ -107,7 +107,7 @@ async fn after_release(
     let long = Recipe { long: true, ..approach.into() };
     // While the hand shook, it hovered on and off things. Only what came with the button's own edges is trusted.
     let at_edges = |sign: &Sign| [on_press, on_release].iter().any(|edge| overlaps(std::slice::from_ref(sign), edge));
-    let (trusted, meanwhile): (Vec<_>, Vec<_>) = std::mem::take(&mut held.signs).into_iter().partition(at_edges);
+    let trusted: Vec<_> = std::mem::take(&mut held.signs).into_iter().filter(at_edges).collect();
     if has_lasting(&trusted) {
         return judge(tester, body, long, Press { signs: trusted, ..held }, true).await;
     }
@@ -140,7 +140,8 @@ async fn after_release(
     } else if is_answer(&trusted) {
         judge(tester, body, long, Press { signs: trusted, ..held }, true).await
     } else {
-        let signs = meanwhile.into_iter().filter(|sign| !sign.effect.passing).collect();
+        // An answer that began between the two presses belongs to neither edge, and was under way as the tap began.
+        let signs = held.watch.signs(tester, &body.meshes).into_iter().filter(|sign| !sign.effect.passing).collect();
         judge(tester, body, long, Press { signs, ..held }, false).await
     }
 }

@@ -6,6 +6,7 @@ use super::linger::{await_calm, linger};
 use super::panel::is_redrawing;
 use super::stance::Stance;
 use super::tester::Tester;
+use super::timers::is_prompt;
 use super::watch::{Sign, Watch, effects, has_lasting, has_undone, is_answer, overlaps, same_effect};
 use crate::journal::knowledge::KnownFlow;
 use crate::scene::catalog::Body;
@@ -118,6 +119,11 @@ fn changed(signs: &[Sign], body: &Body) -> bool {
     signs.iter().any(|sign| sign.effect.object == body.id)
 }
 
+/// A touch or a gaze has no one moment, so its answer must show on the object to be beyond a timer's doing.
+fn is_timely(signs: &[Sign], body: &Body, recipe: Recipe) -> bool {
+    is_prompt(signs) || recipe.approach.button.is_none() && changed(signs, body)
+}
+
 /// Turns a first answer into a flow, if it comes again from another direction. `trusted` is false for an answer that
 /// came while the hand was moving about. Says whether the body itself was credited.
 pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first: Press, trusted: bool) -> bool {
@@ -146,7 +152,8 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
         .into_iter()
         .filter(|sign| !sign.effect.passing || overlaps(std::slice::from_ref(sign), &seen))
         .collect();
-    let known = effects(&first.signs);
+    let mut known = effects(&first.signs);
+    let was_prompt = is_timely(&first.signs, body, recipe);
     if !changed(&first.signs, body) && first.bystanders.iter().any(|other| explains(tester, other, recipe, &known)) {
         return false;
     }
@@ -158,7 +165,10 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
     let dwell = began.map_or(0, |at| at - first.watch.frame).min(150);
     let dwell = if recipe.approach.button.is_some() { dwell + 20 } else { 0 };
     for suspect in other.into_iter().chain([body]) {
-        if let Some((recipe, once)) = repeat(tester, suspect, recipe, &first, &known, dwell).await {
+        if let Some(Repeat { recipe, once, prompt }) = repeat(tester, suspect, recipe, &first, &known, dwell).await {
+            if !(was_prompt && prompt || tester.discount_recurring(recipe.approach, &mut known).await) {
+                return false;
+            }
             // A neighbour that moves may be a control, which only a probe of its own can tell.
             let may_be_held = suspect.id != body.id
                 && !once
@@ -176,8 +186,18 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
     if !overlaps(&remains, &known.iter().filter(|effect| !effect.passing).cloned().collect::<Vec<_>>()) {
         return false;
     }
+    if !was_prompt && !tester.discount_recurring(recipe.approach, &mut known).await {
+        return false;
+    }
+    // The shutter that this object opened has closed again, or the cooldown of another is over.
+    let has_been_credited = tester.has_flow(kind, &suspect.id);
+    if (has_been_credited || !was_prompt && !changed(&first.signs, suspect)) && tester.is_echo(&known) {
+        return false;
+    }
     // A hover that ends can look like any other change to the object, but not like its removal.
-    let sure = trusted && known.iter().any(|effect| effect.change == Change::Removal && effect.object == suspect.id);
+    let sure = trusted
+        && was_prompt
+        && known.iter().any(|effect| effect.change == Change::Removal && effect.object == suspect.id);
     adopt(tester, suspect, kind, recipe, known, true, sure) && suspect.id == body.id
 }
 
@@ -210,7 +230,15 @@ fn explains(tester: &Tester, other: &Body, recipe: Recipe, seen: &[Effect]) -> b
     known.any(|effect| seen.iter().any(|seen| same_effect(effect, seen)))
 }
 
-/// Presses again from another side. Gives the recipe that worked, and whether the flow's real effect comes only once.
+/// A second press that was answered too.
+struct Repeat {
+    recipe: Recipe,
+    /// The flow's real effect did not come again.
+    once: bool,
+    prompt: bool,
+}
+
+/// Presses again from another side.
 async fn repeat(
     tester: &mut Tester,
     body: &Body,
@@ -218,7 +246,7 @@ async fn repeat(
     first: &Press,
     known: &[Effect],
     dwell: u32,
-) -> Option<(Recipe, bool)> {
+) -> Option<Repeat> {
     let lasting: Vec<_> = known.iter().filter(|effect| !effect.passing).cloned().collect();
     let recipes = [Recipe { long: false, ..recipe }, recipe];
     for &recipe in &recipes[..1 + usize::from(recipe.long)] {
@@ -237,7 +265,7 @@ async fn repeat(
             press(tester, &body, recipe, &[], 0, 150).await;
             tester.aftermath(true).await;
         }
-        return Some((recipe, once));
+        return Some(Repeat { recipe, once, prompt: is_timely(&again.signs, &body, recipe) });
     }
     None
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Affine3A, Vec3};
 
 use super::controls::Noise;
+use super::timers::Recurring;
 use super::watch::Sign;
 use crate::journal::entry::Entry;
 use crate::journal::knowledge::Knowledge;
@@ -21,6 +22,9 @@ pub struct Tester {
     pub player: Player,
     pub knowledge: Knowledge,
     pub noise: Noise,
+    pub recurring: Recurring,
+    /// The frame in which a flow was last done that may have started a timer.
+    pub last_activation: Option<u32>,
     /// Where the head was when the scene began.
     pub viewpoint: Vec3,
     /// Each node as it was when the scene began.
@@ -59,6 +63,8 @@ impl Tester {
             player,
             knowledge,
             noise: Noise::default(),
+            recurring: Recurring::default(),
+            last_activation: None,
             viewpoint: Vec3::ZERO,
             first_states: Vec::new(),
             first_poses: Vec::new(),
@@ -88,6 +94,9 @@ impl Tester {
             && let Some(by) = self.declarer(&flow)
         {
             self.record(Entry::Declared { flow: flow.clone(), by });
+        }
+        if flow.kind != Kind::Manipulate {
+            self.last_activation = Some(self.player.now());
         }
         self.record(Entry::Activated { at: self.player.seconds(), flow, sure });
     }

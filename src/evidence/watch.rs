@@ -37,6 +37,8 @@ impl Mark {
 pub struct Sign {
     pub node: Option<Handle>,
     pub effect: Effect,
+    /// It began right as a button went down or up.
+    pub prompt: bool,
 }
 
 pub struct Watch {
@@ -44,7 +46,7 @@ pub struct Watch {
     marks: Vec<Mark>,
     viewer: Affine3A,
     viewer_restless: bool,
-    approach: Approach,
+    pub approach: Approach,
 }
 
 impl Watch {
@@ -101,7 +103,8 @@ impl Watch {
                 // One from a pool is as nameless as one that is new.
                 let made = change == Change::Spawn && (node.born > self.frame || self.mark(handle).was_shown());
                 let object = if made { plain_label(node) } else { player.catalog.label(&player.scene, handle) };
-                signs.push(Sign { node: Some(handle), effect: Effect { object, change, passing } });
+                let prompt = node.prompted > self.frame;
+                signs.push(Sign { node: Some(handle), effect: Effect { object, change, passing }, prompt });
             }
         }
         let heard = player
@@ -110,18 +113,20 @@ impl Watch {
             .rev()
             .take_while(|(at, ..)| *at > self.frame)
             .filter(|(.., name)| !tester.noise.covers_sound(name));
-        let other = |object: &str, change| Sign {
+        let other = |object: &str, change, prompt| Sign {
             node: None,
+            prompt,
             effect: Effect {
                 object: object.to_owned(),
                 change,
                 passing: matches!(change, Change::Sound | Change::Haptic),
             },
         };
-        signs.extend(heard.map(|(_, change, name)| other(name, *change)));
+        signs.extend(heard.map(|(at, change, name)| other(name, *change, player.scene.follows_button(*at))));
         if !self.viewer_restless && !self.viewer.abs_diff_eq(player.world_from_tracking, 0.03) {
-            signs.push(other("player", Change::Viewer));
+            signs.push(other("player", Change::Viewer, true));
         }
+        signs.retain(|sign| !tester.recurring.covers(&sign.effect));
         signs.sort_by_key(|sign| sign.effect.passing);
         signs
     }
@@ -227,6 +232,7 @@ impl Watch {
         stopped
             .map(|(handle, _)| Sign {
                 node: Some(handle),
+                prompt: false,
                 effect: Effect {
                     object: player.catalog.label(&player.scene, handle),
                     change: Change::Transform,

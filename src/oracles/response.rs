@@ -4,6 +4,7 @@ use super::collision::unresponsive;
 use super::recipes::recipes;
 use crate::evidence::perform::{Outcome, perform, sustain};
 use crate::evidence::tester::Tester;
+use crate::evidence::watch::Watch;
 use crate::journal::entry::Verdict;
 use crate::journal::knowledge::KnownFlow;
 use crate::journal::step::Disturbance;
@@ -38,6 +39,9 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
         report(tester, known, Symptom::new(FindingKind::FellThrough, Some(item), message));
         return Verdict::Nothing;
     }
+    if tester.comes_unasked(known).await {
+        return Verdict::Nothing;
+    }
     let (mut used, mut tries, mut stayed_behind) = (Vec::new(), 0, false);
     let mut previous = None;
     for recipe in recipes(tester, flow, thorough) {
@@ -48,11 +52,14 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
         if previous.replace(recipe) != Some(recipe) {
             used.clear();
         }
+        let watch = Watch::start(tester, recipe.approach);
         let outcome = perform(tester, flow, recipe, &mut used).await;
         drop_conditions(tester).await;
         match outcome {
-            Outcome::Worked { recipe, effects, outputs } => {
-                return succeed(tester, known, recipe, effects, outputs).await;
+            Outcome::Worked { recipe, effects, outputs, prompt } => {
+                if tester.is_answer_to(known, &watch, &effects, prompt).await {
+                    return succeed(tester, known, recipe, effects, outputs).await;
+                }
             }
             Outcome::NotJudged if tries == 0 => return Verdict::NotJudged,
             Outcome::NotJudged => break,

@@ -13,6 +13,8 @@ pub const MOST_NODES: usize = 500_000;
 const STIR_METRES: f32 = 0.001;
 /// A step longer than this in one frame is no flight: the object was put somewhere else.
 const JUMP_METRES: f32 = 0.5;
+/// An app that answers an input at once does so within this many frames, also through a framework's render.
+const PROMPT_FRAMES: u32 = 6;
 /// Deeper chains of parents are taken for cycles.
 const DEEPEST: usize = 256;
 
@@ -41,6 +43,8 @@ pub struct Node {
     pub born: u32,
     /// The frame of the last change of each kind in [`NODE_CHANGES`], or 0.
     pub changed: [u32; NODE_CHANGES.len()],
+    /// The last frame in which it began to change right after a button went down or up, or 0.
+    pub prompted: u32,
     /// How far its farthest-moving point has gone in all.
     pub travelled: f32,
     /// When and where its last jump ended.
@@ -89,6 +93,8 @@ pub struct Scene {
     pub frame: u32,
     /// What could be seen to change in the last frame.
     pub fresh: Vec<(Handle, Change)>,
+    /// The frames in which a button went down or up, in order.
+    button_frames: Vec<u32>,
     nothing: Node,
 }
 
@@ -99,6 +105,7 @@ impl Scene {
             shapes: Shapes::new(triangles),
             frame: 0,
             fresh: Vec::new(),
+            button_frames: Vec::new(),
             nothing: Node::default(),
         }
     }
@@ -167,6 +174,16 @@ impl Scene {
                 (node.avatar, node.worn) = (false, true);
             }
         }
+    }
+
+    /// A button goes down or up now.
+    pub fn note_button(&mut self) {
+        self.button_frames.push(self.frame);
+    }
+
+    /// Whether a frame came right after a button went down or up.
+    pub fn follows_button(&self, frame: u32) -> bool {
+        self.button_frames.iter().rev().find(|&&at| at < frame).is_some_and(|at| frame - at <= PROMPT_FRAMES)
     }
 
     pub fn apply(&mut self, frame: &mut Frame) {
@@ -258,7 +275,11 @@ impl Scene {
     }
 
     fn note(&mut self, handle: Handle, change: Change) {
+        let follows_button = self.follows_button(self.frame);
         let node = &mut self.nodes[handle as usize];
+        if follows_button && !node.changed_since(change, self.frame.saturating_sub(3)) {
+            node.prompted = self.frame;
+        }
         node.changed[change as usize] = self.frame;
         let unseen = change == Change::Transform && !(node.is_shown() && node.state.geometry != 0);
         if node.is_drawn() && !node.avatar && !unseen {

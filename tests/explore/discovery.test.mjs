@@ -47,6 +47,25 @@ test("tells a touch whose effect passes from a hover, and misses it when it is g
   ]);
 });
 
+test("credits no object with what a timer does", async (t) => {
+  const app = await playroom(t, "timers,ornaments");
+  const good = await app.run("", ...FLOWS);
+  assert.deepEqual(activated(good.report), ["select:baker", "select:bonus", "select:opener"]);
+  assert.deepEqual(
+    good.report.flows.flatMap((flow) => flow.needs),
+    [],
+  );
+  assert.deepEqual(complaints((await app.run("", ...good.scene)).report), []);
+  assert.deepEqual(complaints((await app.run("opener-is-dead", ...FLOWS, ...good.scene)).report), [
+    "unresponsive opener",
+  ]);
+});
+
+test("tells a late answer from what comes by itself every few seconds", async (t) => {
+  const { status, report } = await (await playroom(t, "clockwork,ornaments")).run("");
+  assert.deepEqual([status, report.findings, activated(report)], [0, [], ["manipulate:pebble", "select:lampSwitch"]]);
+});
+
 test("tells a teleport pad that gives no hint from the floor under it", async (t) => {
   const app = await playroom(t, "marker");
   const { report, read } = await app.run("", ...FLOWS);

@@ -165,7 +165,9 @@ impl Player {
     }
 
     pub fn set_button(&mut self, hand: Hand, button: Button, down: bool) {
-        self.controls.hands[hand as usize].buttons[button as usize] = down;
+        if std::mem::replace(&mut self.controls.hands[hand as usize].buttons[button as usize], down) != down {
+            self.scene.note_button();
+        }
     }
 
     pub fn release_all(&mut self, hand: Hand) {
