@@ -17,6 +17,8 @@ const IDLE_FRAMES: u32 = 130;
 const FORGET_FRAMES: u32 = 400;
 /// When this many lookalikes move by themselves, so may the rest.
 const SWARM: u32 = 4;
+/// A sign 15 m away turns by this much as the head sways.
+const BILLBOARD_RADIANS: f32 = 0.004;
 
 /// The parent and geometry of lookalikes that move by themselves.
 pub type Swarm = (Handle, u32);
@@ -27,6 +29,8 @@ pub struct Noise {
     swarms: BTreeSet<Swarm>,
     /// Those of them that light up under a ray, and so also as they drift through one.
     glowing_swarms: BTreeSet<Swarm>,
+    /// What turns to face the player, as a name tag does.
+    billboards: BTreeSet<Handle>,
     /// Spawns and sounds that come by themselves, by label.
     labels: BTreeSet<String>,
     /// How often something has been caught changing in a pause, or lying on the pointer's ray.
@@ -42,6 +46,10 @@ impl Noise {
         self.changes.contains(&(handle, change))
             || change == Change::Transform && self.swarm_of(node).is_some()
             || node.born > self.since && !self.labels.is_empty() && self.labels.contains(&plain_label(node))
+    }
+
+    pub fn faces_the_player(&self, handle: Handle) -> bool {
+        self.billboards.contains(&handle)
     }
 
     pub fn swarm_of(&self, node: &Node) -> Option<Swarm> {
@@ -133,9 +141,12 @@ impl Tester {
     }
 
     /// Moves the head and hands there and back. What goes along shows the player, and is no part of the world.
+    /// What turns along is a billboard.
     pub async fn find_avatar(&mut self, born_after: u32) {
         let centres = |tester: &Self| tester.player.scene.nodes().map(|(_, node)| node.centre).collect::<Vec<_>>();
-        let (home, before) = (self.player.controls, centres(self));
+        let axes =
+            |tester: &Self| tester.player.scene.nodes().map(|(_, node)| node.pose.matrix3.z_axis).collect::<Vec<_>>();
+        let (home, before, axes_before) = (self.player.controls, centres(self), axes(self));
         let mut away = home;
         for pose in [&mut away.head].into_iter().chain(away.hands.iter_mut().map(|hand| &mut hand.pose)) {
             pose.position += Vec3::new(0.06, 0.12, 0.08);
@@ -143,7 +154,7 @@ impl Tester {
         }
         self.player.glide_all(&away, 6).await;
         self.player.wait(6).await;
-        let there = centres(self);
+        let (there, axes_there) = (centres(self), axes(self));
         self.player.glide_all(&home, 6).await;
         self.player.wait(6).await;
         let scene = &self.player.scene;
@@ -161,6 +172,12 @@ impl Tester {
             })
             .map(|(handle, _)| handle)
             .collect();
+        let turned_and_back = (0..).zip(axes_before.iter().zip(axes_there)).filter(|&(handle, (before, there))| {
+            let (out, back) =
+                (before.angle_between(there), before.angle_between(scene.node(handle).pose.matrix3.z_axis));
+            out > BILLBOARD_RADIANS && back < out * 0.4
+        });
+        self.noise.billboards.extend(turned_and_back.map(|(handle, _)| handle));
         self.player.scene.mark_avatar(&followers);
     }
 

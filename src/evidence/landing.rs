@@ -132,11 +132,11 @@ pub async fn land_on(tester: &mut Tester, surface: Option<&Body>, approach: Appr
     Landing::Stayed
 }
 
-fn record_teleport(tester: &mut Tester, surface: Option<&str>, recipe: Recipe) {
+fn record_teleport(tester: &mut Tester, surface: Option<&str>, recipe: Recipe, sure: bool) {
     let flow = Flow::new(Kind::Teleport, surface, None);
     if !tester.knowledge.flow(&flow.id).is_some_and(|known| known.works()) {
         let effects = vec![Effect { object: "player".to_owned(), change: Change::Viewer, passing: false }];
-        tester.activate(Flow { recipe: Some(recipe), effects, ..flow }, true);
+        tester.activate(Flow { recipe: Some(recipe), effects, ..flow }, sure);
     }
 }
 
@@ -162,7 +162,7 @@ pub async fn try_landing(tester: &mut Tester, surface: Option<&Body>, approach: 
         Landing::Steered(effects) => global::record(tester, approach, effects, true),
         Landing::Jumped => {
             let surface = landed_on(tester).or(surface.map(|surface| surface.id.clone()));
-            record_teleport(tester, surface.as_deref(), approach.into());
+            record_teleport(tester, surface.as_deref(), approach.into(), true);
         }
     }
     Verdict::Worked
@@ -182,12 +182,14 @@ pub async fn credit_jump(tester: &mut Tester, body: &Body, recipe: Recipe, bysta
     let player = &tester.player;
     let on_it = is_on(tester, body);
     let aimed_at = body.meshes.iter().any(|&mesh| player.scene.is_hinted(mesh));
+    // A guided tour moves the player by the clock, whatever is being pressed.
+    let sure = on_it || aimed_at;
     let ground = landed_on(tester);
     let past_it = bystanders.iter().any(|other| tester.player.is_ground(&other.meshes));
     let is_pad = ground.is_none() && (aimed_at || !past_it)
         || aimed_at && (on_it || !past_it) && !player.scene.declares(body.lead(), Role::Blocker);
     if is_pad {
-        record_teleport(tester, Some(&body.id), recipe);
+        record_teleport(tester, Some(&body.id), recipe, sure);
         return true;
     }
     let pad = [body].into_iter().chain(bystanders).find(|pad| !player.is_ground(&pad.meshes) && is_on(tester, pad));
@@ -197,10 +199,10 @@ pub async fn credit_jump(tester: &mut Tester, body: &Body, recipe: Recipe, bysta
         ground.as_deref().filter(|id| !tester.has_flow(Kind::Teleport, id)).and_then(|id| player.body(id))
         && !matches!(land_on(tester, Some(&surface), by_ray, 3).await, Landing::Jumped)
     {
-        let pad = pad.unwrap_or(body);
-        record_teleport(tester, Some(&pad.id), if pad == body { recipe } else { by_ray.into() });
+        let (sure, pad) = (sure || pad.is_some(), pad.unwrap_or(body));
+        record_teleport(tester, Some(&pad.id), if pad == body { recipe } else { by_ray.into() }, sure);
         return pad == body;
     }
-    record_teleport(tester, ground.as_deref(), by_ray.into());
+    record_teleport(tester, ground.as_deref(), by_ray.into(), true);
     false
 }

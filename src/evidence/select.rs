@@ -166,9 +166,12 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
     let dwell = if recipe.approach.button.is_some() { dwell + 20 } else { 0 };
     for suspect in other.into_iter().chain([body]) {
         if let Some(Repeat { recipe, once, prompt }) = repeat(tester, suspect, recipe, &first, &known, dwell).await {
-            if !(was_prompt && prompt || tester.discount_recurring(recipe.approach, &mut known).await) {
+            let lasting: Vec<_> = first.signs.iter().filter(|sign| !sign.effect.passing).cloned().collect();
+            let is_beyond_doubt = was_prompt && prompt && (lasting.is_empty() || is_timely(&lasting, body, recipe));
+            if !(is_beyond_doubt || tester.discount_recurring(recipe.approach, &mut known).await) {
                 return false;
             }
+            let once = once && known.iter().any(|effect| !effect.passing);
             // A neighbour that moves may be a control, which only a probe of its own can tell.
             let may_be_held = suspect.id != body.id
                 && !once
@@ -192,6 +195,9 @@ pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first:
     // The shutter that this object opened has closed again, or the cooldown of another is over.
     let has_been_credited = tester.has_flow(kind, &suspect.id);
     if (has_been_credited || !was_prompt && !changed(&first.signs, suspect)) && tester.is_echo(&known) {
+        return false;
+    }
+    if !changed(&first.signs, suspect) && tester.has_come_unasked(&known) {
         return false;
     }
     // A hover that ends can look like any other change to the object, but not like its removal.

@@ -23,8 +23,8 @@ pub struct Tester {
     pub knowledge: Knowledge,
     pub noise: Noise,
     pub recurring: Recurring,
-    /// The frame in which a flow was last done that may have started a timer.
-    pub last_activation: Option<u32>,
+    /// The last frame in which a timer may have been started: by a flow, or else by the page's load.
+    pub timers_started: u32,
     /// Where the head was when the scene began.
     pub viewpoint: Vec3,
     /// Each node as it was when the scene began.
@@ -64,7 +64,7 @@ impl Tester {
             knowledge,
             noise: Noise::default(),
             recurring: Recurring::default(),
-            last_activation: None,
+            timers_started: 0,
             viewpoint: Vec3::ZERO,
             first_states: Vec::new(),
             first_poses: Vec::new(),
@@ -96,7 +96,7 @@ impl Tester {
             self.record(Entry::Declared { flow: flow.clone(), by });
         }
         if flow.kind != Kind::Manipulate {
-            self.last_activation = Some(self.player.now());
+            self.timers_started = self.player.now();
         }
         self.record(Entry::Activated { at: self.player.seconds(), flow, sure });
     }

@@ -23,6 +23,8 @@ const TIMER_FRAMES: u32 = 630;
 pub struct Recurring {
     effects: Vec<Effect>,
     changes: BTreeSet<(Handle, Change)>,
+    /// What has been seen to change by itself, if only once.
+    unasked: Vec<Effect>,
 }
 
 impl Recurring {
@@ -74,6 +76,7 @@ impl Tester {
                 self.recurring.add(sign.effect);
             }
         }
+        self.recurring.unasked.extend(seen);
         // What has come and gone within one look shows only as a spawn.
         let scene = &self.player.scene;
         for (handle, node) in scene.nodes().filter(|(_, node)| node.changed_since(Change::Removal, 0)) {
@@ -98,6 +101,11 @@ impl Tester {
         is_echo_of(self.knowledge.flows.iter(), effects)
     }
 
+    /// All of these effects have also come by themselves, as a hint does that shows while the player is idle.
+    pub fn has_come_unasked(&self, effects: &[Effect]) -> bool {
+        effects.iter().all(|effect| self.recurring.unasked.iter().any(|seen| is_alike(seen, effect)))
+    }
+
     /// The flow has worked only once, and nothing about that rules out a timer.
     fn is_doubtful(&self, known: &KnownFlow) -> bool {
         let Flow { id, object, effects, .. } = &known.flow;
@@ -109,10 +117,13 @@ impl Tester {
             && (!shows_on_itself() || is_echo_of(earlier, effects))
     }
 
-    /// Before a doubtful flow is put to the proof, waits until any short timer that the last flow started has run out.
+    /// Before a doubtful flow is put to the proof, waits until any short timer has run out.
     /// Says whether all its effects came meanwhile, with no input.
     pub async fn comes_unasked(&mut self, known: &KnownFlow) -> bool {
-        let Some(since) = self.last_activation.filter(|_| self.is_doubtful(known)) else { return false };
+        if !self.is_doubtful(known) {
+            return false;
+        }
+        let since = self.timers_started;
         let watch = Watch::start(self, known.flow.recipe.unwrap_or_default().approach);
         self.player.wait_until(TIMER_FRAMES, |player| player.now() > since + TIMER_FRAMES || player.is_cut_off()).await;
         self.survey();

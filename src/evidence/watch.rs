@@ -16,6 +16,7 @@ const NOTICEABLE_METRES: f32 = 0.006;
 const RESTLESS_FRAMES: u32 = 3;
 /// A pooled bullet is not made but put here, this near the hand.
 const MUZZLE_METRES: f32 = 0.4;
+const BILLBOARD_METRES: f32 = 0.3;
 const MOST_EFFECTS: usize = 12;
 
 #[derive(Clone, Copy, Default)]
@@ -204,7 +205,9 @@ impl Watch {
         {
             return vec![(Change::Spawn, true)];
         }
-        let moved = node.state.geometry != 0 && node.travelled - mark.travelled >= NOTICEABLE_METRES;
+        let moved = node.state.geometry != 0
+            && node.travelled - mark.travelled >= NOTICEABLE_METRES
+            && !(tester.noise.faces_the_player(handle) && only_turned(&mark.pose, &node.pose));
         let shift = farthest_shift(&mark.pose, &node.pose, &scene.shapes.bounds(node.state.geometry));
         let changes = [
             (Change::Transform, moved, shift < NOTICEABLE_METRES),
@@ -241,6 +244,12 @@ impl Watch {
             })
             .collect()
     }
+}
+
+/// It has kept its size, and about its place: a part of a billboard swings a little round the middle.
+fn only_turned(from: &Affine3A, to: &Affine3A) -> bool {
+    let growth = to.matrix3.determinant() / from.matrix3.determinant();
+    from.translation.distance(to.translation) < BILLBOARD_METRES && (growth - 1.0).abs() < 0.01
 }
 
 /// Engines pulse the controller on hover and on any press, so a pulse alone shows nothing.

@@ -66,6 +66,17 @@ test("tells a late answer from what comes by itself every few seconds", async (t
   assert.deepEqual([status, report.findings, activated(report)], [0, [], ["manipulate:pebble", "select:lampSwitch"]]);
 });
 
+test("counts neither a sign that turns to the player nor a rover that sets off with a press", async (t) => {
+  const { report } = await (await playroom(t, "billboard,pot")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["manipulate:bean", "socket:bean>soup"]);
+  assert.ok(report.flows.every(({ effects }) => effects.every(({ object }) => object !== "tag")));
+});
+
+test("takes no stop of a guided tour for a teleport", async (t) => {
+  const { report } = await (await playroom(t, "tour,statues,brick")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["manipulate:brick"]);
+});
+
 test("tells a teleport pad that gives no hint from the floor under it", async (t) => {
   const app = await playroom(t, "marker");
   const { report, read } = await app.run("", ...FLOWS);
