@@ -80,6 +80,7 @@ pub async fn disturb(tester: &mut Tester, disturbance: Disturbance, flow: Option
     tester.outputs.retain(|id, _| is_there(id));
     tester.player.disturbance = Some(disturbance);
     let (since, item) = (tester.player.now(), flow.and_then(|flow| flow.object.as_deref()));
+    tester.disturbed_at = since;
     let done = match disturbance {
         Disturbance::TwoHands => two_hands(tester, item.unwrap_or_default()).await,
         Disturbance::Blur => blur(tester).await,

@@ -25,6 +25,8 @@ pub struct Tester {
     pub recurring: Recurring,
     /// The last frame in which a timer may have been started: by a flow, or else by the page's load.
     pub timers_started: u32,
+    /// The frame in which the latest disturbance began.
+    pub disturbed_at: u32,
     /// Where the head was when the scene began.
     pub viewpoint: Vec3,
     /// Each node as it was when the scene began.
@@ -65,6 +67,7 @@ impl Tester {
             noise: Noise::default(),
             recurring: Recurring::default(),
             timers_started: 0,
+            disturbed_at: 0,
             viewpoint: Vec3::ZERO,
             first_states: Vec::new(),
             first_poses: Vec::new(),

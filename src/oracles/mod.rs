@@ -2,4 +2,5 @@
 
 pub mod collision;
 pub mod recipes;
+mod recovery;
 pub mod response;

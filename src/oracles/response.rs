@@ -2,6 +2,7 @@
 
 use super::collision::unresponsive;
 use super::recipes::recipes;
+use super::recovery::{apply, remedies};
 use crate::evidence::perform::{Outcome, perform, sustain};
 use crate::evidence::tester::Tester;
 use crate::evidence::watch::Watch;
@@ -14,39 +15,67 @@ use crate::scene::flow::{Approach, Effect, Flow, Hand, Kind, Origin, Recipe};
 /// An object that a timer or a slow load brings is given this long to turn up.
 const LATE_ARRIVAL_SECONDS: u32 = 15;
 
+/// How the tries at a flow ended, short of a verdict.
+enum Failure {
+    /// This object is not in the scene.
+    Absent(String),
+    Unanswered {
+        tries: usize,
+        stayed_behind: bool,
+    },
+}
+
 /// Performs a flow. When `thorough`, failure is a symptom; after a disturbance it always is.
 pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Verdict {
     let (flow, mishaps) = (&known.flow, tester.player.mishaps);
-    if let Some(absent) = first_absent(tester, flow, thorough).await {
-        // An object that this scene has had and lost was used up by another flow.
-        if thorough && !tester.player.catalog.has_been_seen(&absent) {
-            let symptom = Symptom::new(
-                FindingKind::Missing,
-                Some(&absent),
-                format!("{absent} is described, but is not in the scene."),
-            );
-            report(tester, known, symptom);
-        } else if let Some(disturbance) = disturbed_since_it_worked(tester, flow) {
-            let message = format!("{absent} is gone after {}.", disturbance.in_words());
-            report(tester, known, Symptom::new(FindingKind::StopsWorking, Some(&absent), message));
+    let mut result = attempt(tester, known, thorough).await;
+    let disturbance = disturbed_since_it_worked(tester, flow);
+    let remedies = if result.is_err() && disturbance.is_some() { remedies(tester, flow) } else { Vec::new() };
+    for remedy in &remedies {
+        let contacts = std::mem::take(&mut tester.contacts);
+        if result.is_ok() || !apply(tester, remedy).await {
+            tester.contacts = contacts;
+            continue;
         }
-        return Verdict::Absent;
+        if tester.player.mishaps > mishaps || tester.player.is_cut_off() {
+            return Verdict::NotJudged;
+        }
+        tester.contacts.clear();
+        result = attempt(tester, known, thorough).await;
+    }
+    match result {
+        Ok(verdict) => verdict,
+        Err(Failure::Absent(absent)) => {
+            report_absent(tester, known, &absent, thorough);
+            Verdict::Absent
+        }
+        Err(Failure::Unanswered { tries, stayed_behind }) => {
+            report_unanswered(tester, known, tries, stayed_behind, thorough);
+            Verdict::Nothing
+        }
+    }
+}
+
+async fn attempt(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Result<Verdict, Failure> {
+    let (flow, mishaps) = (&known.flow, tester.player.mishaps);
+    if let Some(absent) = first_absent(tester, flow, thorough).await {
+        return Err(Failure::Absent(absent));
     }
     if let Some(item) =
         flow.object.as_deref().filter(|item| thorough && flow.kind == Kind::Manipulate && tester.fallen.contains(*item))
     {
         let message = format!("{item} falls through the floor before anything touches it.");
         report(tester, known, Symptom::new(FindingKind::FellThrough, Some(item), message));
-        return Verdict::Nothing;
+        return Ok(Verdict::Nothing);
     }
     if tester.comes_unasked(known).await {
-        return Verdict::Nothing;
+        return Ok(Verdict::Nothing);
     }
     let (mut used, mut tries, mut stayed_behind) = (Vec::new(), 0, false);
     let mut previous = None;
     for recipe in recipes(tester, flow, thorough) {
         if !keep_conditions(tester, flow, recipe.approach.hand.other()).await {
-            return Verdict::NotJudged;
+            return Ok(Verdict::NotJudged);
         }
         // Where the approach differs from the last, it deserves the best side.
         if previous.replace(recipe) != Some(recipe) {
@@ -58,26 +87,42 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
         match outcome {
             Outcome::Worked { recipe, effects, outputs, prompt } => {
                 if tester.is_answer_to(known, &watch, &effects, prompt).await {
-                    return succeed(tester, known, recipe, effects, outputs).await;
+                    return Ok(succeed(tester, known, recipe, effects, outputs).await);
                 }
             }
-            Outcome::NotJudged if tries == 0 => return Verdict::NotJudged,
+            Outcome::NotJudged if tries == 0 => return Ok(Verdict::NotJudged),
             Outcome::NotJudged => break,
             Outcome::StayedBehind => stayed_behind |= flow.recipe.is_none_or(|own| own == recipe),
             Outcome::Stuck if thorough && tester.player.disturbance.is_none() => {
                 let item = flow.object.as_deref();
                 let message = format!("{} stays in the hand after it is let go.", item.unwrap_or_default());
                 report(tester, known, Symptom::new(FindingKind::Stuck, item, message));
-                return Verdict::Nothing;
+                return Ok(Verdict::Nothing);
             }
             Outcome::Stuck | Outcome::Nothing => {}
         }
         tries += 1;
         // A throw or a NaN is the finding; that the flow then failed is only its consequence.
         if tester.player.mishaps > mishaps || tester.player.is_cut_off() {
-            return Verdict::Nothing;
+            return Ok(Verdict::Nothing);
         }
     }
+    Err(Failure::Unanswered { tries, stayed_behind })
+}
+
+fn report_absent(tester: &mut Tester, known: &KnownFlow, absent: &str, thorough: bool) {
+    // An object that this scene has had and lost was used up by another flow.
+    if thorough && !tester.player.catalog.has_been_seen(absent) {
+        let message = format!("{absent} is described, but is not in the scene.");
+        report(tester, known, Symptom::new(FindingKind::Missing, Some(absent), message));
+    } else if let Some(disturbance) = disturbed_since_it_worked(tester, &known.flow) {
+        let message = format!("{absent} is gone after {}.", disturbance.in_words());
+        report(tester, known, Symptom::new(FindingKind::StopsWorking, Some(absent), message));
+    }
+}
+
+fn report_unanswered(tester: &mut Tester, known: &KnownFlow, tries: usize, stayed_behind: bool, thorough: bool) {
+    let flow = &known.flow;
     let object = flow.object.as_deref();
     if let Some(disturbance) = disturbed_since_it_worked(tester, flow) {
         let message = format!("{} worked, and no longer does after {}.", flow.id, disturbance.in_words());
@@ -99,7 +144,6 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
     } else if thorough {
         report(tester, known, unresponsive(tester, flow, tries));
     }
-    Verdict::Nothing
 }
 
 /// A disturbance can only be blamed for a flow that worked in this scene before it.

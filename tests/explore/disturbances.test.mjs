@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { errors } from "../support/cli.mjs";
+import { activated, errors } from "../support/cli.mjs";
 import { complaints, lineOf, playroom } from "./fixtures/playroom.mjs";
 
 test("each disturbance is named when it breaks a flow, and a sound app survives them all", async (t) => {
@@ -38,4 +38,22 @@ test("each disturbance is named when it breaks a flow, and a sound app survives 
 test("a press that makes more the second time, disturbed or not, has no doubled effect", async (t) => {
   const { report } = await (await playroom(t, "printer")).run("", "--only", "flows,disturbances");
   assert.deepEqual([report.flows.map(({ id }) => id), report.findings], [["select:printer"], []]);
+});
+
+test("a game may pause or start again, as long as it can be resumed", async (t) => {
+  const app = await playroom(t, "game");
+  const good = await app.run("", "--only", "flows,disturbances");
+  assert.deepEqual([activated(good.report), good.report.findings], [["select:begin", "select:gong"], []]);
+  const disturbed = async (faults) =>
+    complaints((await app.run(faults, "--only", "disturbances", ...good.scene)).report);
+  assert.deepEqual(await disturbed("menu-follows-the-head"), []);
+  assert.deepEqual(await disturbed("game-stays-paused"), ["stops-working after blur"]);
+});
+
+test("a need that runs out during a disturbance is done again", async (t) => {
+  const app = await playroom(t, "primer");
+  const { scene } = await app.run("", "--only", "flows");
+  const { report } = await app.run("primer-is-brief", "--only", "disturbances", ...scene);
+  assert.deepEqual([activated(report), report.findings], [["select:primer", "select:pump"], []]);
+  assert.ok(report.disturbances.every(({ repeated, worked }) => repeated > 0 && worked === repeated));
 });
