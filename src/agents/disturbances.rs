@@ -18,6 +18,8 @@ use crate::scene::flow::{Approach, Button, Flow, Hand, Input, Kind, Reach};
 const MOST_REPEATED: usize = 10;
 /// An app gets this long to show its button again and answer it.
 const RETURN_FRAMES: u32 = 900;
+const OTHER_SOURCES: [Sources; 4] =
+    [Sources::ControllersWithoutHaptics, Sources::Hands, Sources::HandsWithoutGamepad, Sources::TransientPointer];
 
 /// The flows to repeat: those that can be, and one of each way of using the hands before a second of any.
 pub fn sample<'a>(knowledge: &'a Knowledge, usable: &dyn Fn(&KnownFlow) -> bool) -> Vec<&'a Flow> {
@@ -65,6 +67,24 @@ pub fn script(repeated: &[&Flow], disturbances: &[Disturbance], teleport: Option
         }
     }
     steps
+}
+
+/// The control for some steps. A disturbance's presses stay in it, since they may use up a book's pages or a gun's shots.
+pub fn undisturbed(knowledge: &Knowledge, steps: &[Step]) -> Vec<Step> {
+    let is_of = |id: &str, kind| knowledge.flow(id).is_some_and(|known| known.flow.kind == kind);
+    let in_space = steps.last().filter(|last| matches!(last, Step::Perform { flow, .. } if is_of(flow, Kind::Global)));
+    let stand_ins = |step: &Step| match step {
+        Step::Disturb { disturbance: Disturbance::InputKind, flow: Some(flow) } if is_of(flow, Kind::Select) => {
+            vec![Step::Perform { flow: flow.clone(), thorough: false }; OTHER_SOURCES.len()]
+        }
+        Step::Disturb { disturbance: Disturbance::InputKind, .. } => {
+            in_space.map_or_else(Vec::new, |press| vec![press.clone(); OTHER_SOURCES.len()])
+        }
+        Step::Disturb { disturbance: Disturbance::Reconnect, .. } => Vec::from_iter(in_space.cloned()),
+        Step::Disturb { .. } => Vec::new(),
+        _ => vec![step.clone()],
+    };
+    steps.iter().flat_map(stand_ins).collect()
 }
 
 pub async fn disturb(tester: &mut Tester, disturbance: Disturbance, flow: Option<&Flow>) -> Verdict {
@@ -182,9 +202,7 @@ async fn reconnect(tester: &mut Tester, item: Option<&str>) -> bool {
 /// Not supporting these is no fault, so nothing is expected of them but that the app does not throw.
 async fn other_inputs(tester: &mut Tester, flow: Option<&Flow>) -> bool {
     let own = crate::motion::player::sources(tester.player.input, tester.player.asked);
-    let others =
-        [Sources::ControllersWithoutHaptics, Sources::Hands, Sources::HandsWithoutGamepad, Sources::TransientPointer];
-    for sources in others.into_iter().filter(|&sources| sources != own) {
+    for sources in OTHER_SOURCES.into_iter().filter(|&sources| sources != own) {
         let since = tester.player.now();
         command(tester, Command::Use { sources }, 20).await;
         if tester.player.is_cut_off() {

@@ -1,13 +1,16 @@
 //! What a player would try before calling an app broken. A game may well pause for the system menu, or go back to its
 //! title screen with a new session, and what a button has opened may close again while the controllers are away.
 
+use crate::evidence::global::press_in_space;
 use crate::evidence::perform::perform;
 use crate::evidence::select::{TAP_FRAMES, press};
 use crate::evidence::tester::Tester;
-use crate::scene::flow::{Approach, Button, Change, Flow, Input, Kind, Recipe};
+use crate::evidence::watch::has_lasting;
+use crate::scene::flow::{Approach, Button, Change, Flow, Hand, Input, Kind, Recipe};
 use crate::scene::frame::{Handle, flags};
 
 const MOST_PRESSED: usize = 6;
+const WAIT_FRAMES: u32 = 600;
 /// Anything larger is the menu's backdrop or the scenery.
 const LARGEST_RADIUS: f32 = 1.0;
 /// These go first, lest the button next to them end the game.
@@ -16,6 +19,10 @@ const RESUMING_WORDS: [&str; 4] = ["resume", "continue", "play", "start"];
 pub enum Remedy {
     /// Press a mesh that has appeared since the disturbance began.
     Press(Handle),
+    /// Press the buttons under the thumbs, as a pause screen may ask.
+    Buttons,
+    /// Sit out a countdown or a loading screen.
+    Wait,
     /// Do these needs again, in order.
     Redo(Vec<Flow>),
 }
@@ -40,13 +47,14 @@ pub fn remedies(tester: &mut Tester, flow: &Flow) -> Vec<Remedy> {
     ranked.sort_by_cached_key(|(label, mesh)| {
         (!scene.is_hinted(*mesh), !RESUMING_WORDS.iter().any(|word| label.to_lowercase().contains(word)))
     });
+    let buttons = (!ranked.is_empty() && player.input == Input::Controllers).then_some(Remedy::Buttons);
     let presses = ranked.into_iter().take(MOST_PRESSED).map(|(_, mesh)| Remedy::Press(mesh));
     let needs = tester.knowledge.prerequisites(&flow.id);
     let needs: Vec<_> = (needs.iter().filter_map(|id| tester.knowledge.flow(id)))
         .map(|known| known.flow.clone())
         .filter(|need| need.kind != Kind::Manipulate && !need.ends_scene())
         .collect();
-    presses.chain((!needs.is_empty()).then_some(Remedy::Redo(needs))).collect()
+    presses.chain(buttons).chain([Remedy::Wait]).chain((!needs.is_empty()).then_some(Remedy::Redo(needs))).collect()
 }
 
 /// Says whether anything could be done.
@@ -63,6 +71,23 @@ pub async fn apply(tester: &mut Tester, remedy: &Remedy) -> bool {
                 None => point_and_click(tester, *mesh).await,
             }
             tester.aftermath(true).await;
+            done = true;
+        }
+        Remedy::Buttons => {
+            for (hand, button) in
+                Hand::BOTH.into_iter().flat_map(|hand| [(hand, Button::Primary), (hand, Button::Secondary)])
+            {
+                let (watch, _) =
+                    press_in_space(tester, Approach { hand, button: Some(button), ..pointer(tester) }).await;
+                // The next button might pause the game again.
+                if has_lasting(&watch.all_signs(tester)) {
+                    done = true;
+                    break;
+                }
+            }
+        }
+        Remedy::Wait => {
+            tester.player.wait_until(WAIT_FRAMES, |player| player.is_cut_off()).await;
             done = true;
         }
         Remedy::Redo(needs) => {

@@ -2,6 +2,7 @@
 
 use super::shrink::next_try;
 use super::{checks, review};
+use crate::agents::disturbances::undisturbed;
 use crate::explore::agenda::has_due_flows;
 use crate::journal::entry::{Ending, Entry, Verdict};
 use crate::journal::findings::{Case, cases};
@@ -188,7 +189,7 @@ fn confirmation(knowledge: &Knowledge, case: &Case) -> Option<Job> {
     if case.first.symptom.kind == FindingKind::StopsWorking
         && let Some(best) = best
     {
-        let steps = best.iter().filter(|step| !is_disturbance(step)).cloned().collect();
+        let steps = undisturbed(knowledge, best);
         return case.controls.is_empty().then(|| Job::Script { purpose: Purpose::Control(case.key.clone()), steps });
     }
     let steps = next_try(&case.confirmations, openings(knowledge, case), best, is_disturbance)?;

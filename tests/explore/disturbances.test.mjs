@@ -57,3 +57,14 @@ test("a need that runs out during a disturbance is done again", async (t) => {
   assert.deepEqual([activated(report), report.findings], [["select:primer", "select:pump"], []]);
   assert.ok(report.disturbances.every(({ repeated, worked }) => repeated > 0 && worked === repeated));
 });
+
+test("a last page that the disturbance's own presses reach is no fault", async (t) => {
+  const { report } = await (await playroom(t, "book")).run("", "--only", "flows,disturbances");
+  assert.deepEqual([activated(report), report.findings], [["select:next"], []]);
+});
+
+test("a pause that a button ends and a slow return are no faults", async (t) => {
+  const { report } = await (await playroom(t, "kiosk")).run("", "--only", "flows,disturbances");
+  assert.deepEqual([activated(report), report.findings], [["select:kiosk"], []]);
+  assert.ok(report.disturbances.every(({ repeated, worked }) => repeated > 0 && worked === repeated));
+});
