@@ -18,6 +18,7 @@ use crate::scene::frame::Handle;
 /// Each release is this far to one side, so that only a snap can bring both to one place.
 const ASIDE_METRES: f32 = 0.04;
 const SAME_PLACE_METRES: f32 = 0.012;
+const FALL_METRES: f32 = 0.03;
 /// An item that rests farther than this from where it was let go has not been taken by anything there.
 const VICINITY_METRES: f32 = 0.45;
 
@@ -51,6 +52,8 @@ pub enum Refusal {
 
 struct Dropped {
     gone: bool,
+    /// It sank or rose after it was let go.
+    fell: bool,
     stuck: bool,
     /// It moved in a way that falling does not explain.
     snapped: bool,
@@ -146,7 +149,16 @@ async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: 
     signs.retain(|sign| sign.node.is_none_or(|node| body.meshes.contains(&node)) || !is_undone(sign));
     tester.displaced |= watch.viewer_shift(tester).length() > 0.25;
     let gone = tester.player.has_vanished(body, carrying.frame) && (near || pulled);
-    Dropped { gone, stuck, snapped, centre, signs, new_holders }
+    Dropped { gone, fell: (centre.y - from.y).abs() > FALL_METRES, stuck, snapped, centre, signs, new_holders }
+}
+
+/// It vanished after a fall on another item, which is too small to swallow it and shows no change: a glass has shattered.
+fn has_broken(tester: &Tester, item: &Body, dropped: &Dropped, aimed_at: &Body) -> bool {
+    let size = |body: &Body| tester.player.scene.bounds(&body.meshes).extents().max_element();
+    dropped.fell
+        && tester.has_flow(Kind::Manipulate, &aimed_at.id)
+        && size(aimed_at) < size(item) * 1.5
+        && dropped.signs.iter().all(|sign| sign.effect.object != aimed_at.id)
 }
 
 /// The item's new parent, else what changed, else what is nearest.
@@ -218,7 +230,7 @@ pub async fn seat(
     let target = if has_joined_an_item { receptacle.id.clone() } else { receiver(tester, &item, &first, receptacle) };
     let (mut kept, mut stuck) = (first.gone || has_joined_an_item, first.stuck);
     let seated = if first.gone {
-        rest != Some(Rest::Vanishes) || !elsewhere.is_empty()
+        (rest != Some(Rest::Vanishes) || !elsewhere.is_empty()) && !has_broken(tester, &item, &first, receptacle)
     } else if !first.snapped
         || at_home && rest == Some(Rest::Returns) && elsewhere.is_empty()
         || rest == Some(Rest::Snaps) && elsewhere.is_empty()

@@ -118,6 +118,11 @@ test("counts an item that is hidden by a receptacle, and not one that is hidden 
   ]);
 });
 
+test("takes an item that shatters on another for no socket", async (t) => {
+  const { report } = await (await playroom(t, "glass,brick")).run("", ...FLOWS);
+  assert.deepEqual(activated(report), ["manipulate:brick", "manipulate:glass"]);
+});
+
 test("goes on exploring when an item cannot be had again", async (t) => {
   const { report } = await (await playroom(t, "relic,mount,teleport")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["manipulate:relic", "teleport:floor"]);
