@@ -25,7 +25,7 @@ const { values, positionals } = readArguments();
 const { rounds, sample, seeds, budget, meshes } = { ...EFFORT[values.quick ? "quick" : "full"], ...values };
 const effort = {
   rounds: Math.floor(Number(rounds)),
- sample: Number(sample),
+  sample: Number(sample),
   seeds: Number(seeds),
   budget: Number(budget),
   meshes: meshes.split(",").map(Number),

@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::carry::Held;
 use super::hold::tugs;
 use super::tester::Tester;
-use super::timers::is_prompt;
 use super::watch::{Sign, Watch, effects, is_answer, overlaps};
 use crate::journal::entry::Verdict;
 use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind};
@@ -99,8 +98,7 @@ pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
         if !again && known.iter().all(has_toppled) {
             continue;
         }
-        let is_timely = is_prompt(&first) && (!again || is_prompt(&second));
-        if !is_timely && (!tester.discount_recurring(approach, &mut known).await || !again && tester.is_echo(&known)) {
+        if !tester.rules_out_timers(approach, &first, again.then_some(&second), &mut known).await {
             continue;
         }
         let flow = Flow {

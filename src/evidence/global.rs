@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::tester::Tester;
-use super::timers::is_prompt;
 use super::watch::{Sign, Watch, effects, has_undone, is_answer, overlaps};
 use crate::journal::entry::Verdict;
 use crate::motion::controls::{Controls, Pose};
@@ -85,8 +84,7 @@ pub async fn try_in_space(tester: &mut Tester, approach: Approach) -> Verdict {
         press_in_space(tester, approach).await;
     }
     tester.aftermath(false).await;
-    let is_timely = is_prompt(&first) && (!again || is_prompt(&second));
-    if !is_timely && (!tester.discount_recurring(approach, &mut known).await || !again && tester.is_echo(&known)) {
+    if !tester.rules_out_timers(approach, &first, again.then_some(&second), &mut known).await {
         return Verdict::Nothing;
     }
     record(tester, approach, known, again);

@@ -2,6 +2,7 @@
 
 pub mod carry;
 pub mod controls;
+mod credit;
 mod drive;
 pub mod fire;
 pub mod global;

@@ -1,12 +1,13 @@
 //! Tries one approach on an object about which nothing is known, and finds out which kind of flow it has, if any.
 
 use super::carry::Held;
+use super::credit::credit;
 use super::drive::drive;
 use super::hold::{Freedom, Study, Wiggle, study, tugs, wiggle};
 use super::landing::credit_jump;
 use super::linger::is_worth_lingering;
 use super::panel::sweep;
-use super::select::{Press, TAP_FRAMES, credit, press};
+use super::select::{Press, TAP_FRAMES, press};
 use super::stance::Stance;
 use super::tester::Tester;
 use super::watch::{Sign, Watch, effects, has_lasting, is_answer, overlaps};

@@ -54,6 +54,18 @@ pub fn is_prompt(signs: &[Sign]) -> bool {
 }
 
 impl Tester {
+    /// Judges a button's `first` answer and its `second`, if one came. Leaves only the effects that are no timer's.
+    pub async fn rules_out_timers(
+        &mut self,
+        approach: Approach,
+        first: &[Sign],
+        second: Option<&[Sign]>,
+        effects: &mut Vec<Effect>,
+    ) -> bool {
+        is_prompt(first) && second.is_none_or(is_prompt)
+            || self.discount_recurring(approach, effects).await && (second.is_some() || !self.is_echo(effects))
+    }
+
     /// Takes the longer look, and leaves only the effects that do not come by themselves. Says whether any is left.
     pub async fn discount_recurring(&mut self, approach: Approach, effects: &mut Vec<Effect>) -> bool {
         self.learn_recurring(approach).await;
