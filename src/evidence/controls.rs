@@ -143,10 +143,10 @@ impl Tester {
     /// Moves the head and hands there and back. What goes along shows the player, and is no part of the world.
     /// What turns along is a billboard.
     pub async fn find_avatar(&mut self, born_after: u32) {
-        let centres = |tester: &Self| tester.player.scene.nodes().map(|(_, node)| node.centre).collect::<Vec<_>>();
-        let axes =
-            |tester: &Self| tester.player.scene.nodes().map(|(_, node)| node.pose.matrix3.z_axis).collect::<Vec<_>>();
-        let (home, before, axes_before) = (self.player.controls, centres(self), axes(self));
+        let placings = |tester: &Self| -> (Vec<_>, Vec<_>) {
+            tester.player.scene.nodes().map(|(_, node)| (node.centre, node.pose.matrix3.z_axis)).unzip()
+        };
+        let (home, (before, axes_before)) = (self.player.controls, placings(self));
         let mut away = home;
         for pose in [&mut away.head].into_iter().chain(away.hands.iter_mut().map(|hand| &mut hand.pose)) {
             pose.position += Vec3::new(0.06, 0.12, 0.08);
@@ -154,7 +154,7 @@ impl Tester {
         }
         self.player.glide_all(&away, 6).await;
         self.player.wait(6).await;
-        let (there, axes_there) = (centres(self), axes(self));
+        let (there, axes_there) = placings(self);
         self.player.glide_all(&home, 6).await;
         self.player.wait(6).await;
         let scene = &self.player.scene;

@@ -120,11 +120,13 @@ async fn after_release(
         tester.disengage(&stance).await;
         return false;
     }
+    let lasting = |tester: &Tester| -> Vec<Sign> {
+        held.watch.signs(tester, &body.meshes).into_iter().filter(|sign| !sign.effect.passing).collect()
+    };
     // Only a trigger is ever asked to be brief.
     if approach.button != Some(Button::Trigger) {
         tester.await_answer(patience(tester, body, approach)).await;
-        let late = held.watch.signs(tester, &body.meshes).into_iter().filter(|sign| !sign.effect.passing).collect();
-        let (signs, trusted) = if is_answer(&trusted) { (trusted, true) } else { (late, false) };
+        let (signs, trusted) = if is_answer(&trusted) { (trusted, true) } else { (lasting(tester), false) };
         return judge(tester, body, long, Press { signs, ..held }, trusted).await;
     }
     let watch = Watch::start(tester, approach);
@@ -142,7 +144,7 @@ async fn after_release(
         judge(tester, body, long, Press { signs: trusted, ..held }, true).await
     } else {
         // An answer that began between the two presses belongs to neither edge, and was under way as the tap began.
-        let signs = held.watch.signs(tester, &body.meshes).into_iter().filter(|sign| !sign.effect.passing).collect();
+        let signs = lasting(tester);
         judge(tester, body, long, Press { signs, ..held }, false).await
     }
 }

@@ -145,27 +145,28 @@ impl Tester {
 
     /// Whether what was `seen` as a known flow was performed is that flow's doing. `watch` began before it.
     pub async fn is_answer_to(&mut self, known: &KnownFlow, watch: &Watch, seen: &[Effect], prompt: bool) -> bool {
-        let (mut expected, is_doubtful) = (known.flow.effects.clone(), self.is_doubtful(known));
+        let (expected, is_doubtful) = (&known.flow.effects, self.is_doubtful(known));
         if expected.is_empty() || prompt && !is_doubtful {
             return true;
         }
         // What has only now appeared is known by its id after a survey.
         self.survey();
-        let has_come = |tester: &Self, effect: &Effect| {
-            seen.iter().any(|seen| same_effect(seen, effect))
-                || overlaps(&[watch.all_signs(tester), watch.stopped(tester)].concat(), std::slice::from_ref(effect))
+        let shown_so_far = |tester: &Self| -> Vec<Effect> {
+            let signs = [watch.all_signs(tester), watch.stopped(tester)].concat();
+            let all = || seen.iter().chain(signs.iter().map(|sign| &sign.effect));
+            expected.iter().filter(|effect| all().any(|seen| same_effect(seen, effect))).cloned().collect()
         };
+        let mut shown = shown_so_far(self);
         if is_doubtful {
-            expected.retain(|effect| has_come(self, effect));
-            return !expected.is_empty() && (prompt || self.discount_recurring(watch.approach, &mut expected).await);
+            return !shown.is_empty() && (prompt || self.discount_recurring(watch.approach, &mut shown).await);
         }
-        if expected.iter().any(|effect| has_come(self, effect)) {
+        if !shown.is_empty() {
             return true;
         }
         // Something else came, and late: the app has been edited, or a timer has ended the wait for the real answer.
         let mut others = seen.to_vec();
         self.discount_recurring(watch.approach, &mut others).await && !self.is_echo(&others)
-            || expected.iter().any(|effect| has_come(self, effect))
+            || !shown_so_far(self).is_empty()
     }
 }
 

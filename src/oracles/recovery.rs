@@ -59,47 +59,52 @@ pub fn remedies(tester: &mut Tester, flow: &Flow) -> Vec<Remedy> {
 
 /// Says whether anything could be done.
 pub async fn apply(tester: &mut Tester, remedy: &Remedy) -> bool {
-    let mut done = false;
     match remedy {
-        Remedy::Press(mesh) if !tester.player.scene.node(*mesh).is_shown() => {}
-        Remedy::Press(mesh) => {
-            match tester.player.catalog.owner(*mesh).and_then(|id| tester.player.body(id)) {
-                Some(body) => {
-                    let pressed = press(tester, &body, way_to_press(tester, &body.id), &[], 0, 30).await;
-                    tester.disengage(&pressed.stance).await;
-                }
-                None => point_and_click(tester, *mesh).await,
-            }
-            tester.aftermath(true).await;
-            done = true;
-        }
-        Remedy::Buttons => {
-            for (hand, button) in
-                Hand::BOTH.into_iter().flat_map(|hand| [(hand, Button::Primary), (hand, Button::Secondary)])
-            {
-                let (watch, _) =
-                    press_in_space(tester, Approach { hand, button: Some(button), ..pointer(tester) }).await;
-                // The next button might pause the game again.
-                if has_lasting(&watch.all_signs(tester)) {
-                    done = true;
-                    break;
-                }
-            }
-        }
+        Remedy::Press(mesh) => press_mesh(tester, *mesh).await,
+        Remedy::Buttons => press_thumb_buttons(tester).await,
         Remedy::Wait => {
             tester.player.wait_until(WAIT_FRAMES, |player| player.is_cut_off()).await;
-            done = true;
+            true
         }
-        Remedy::Redo(needs) => {
-            for need in needs {
-                // An item that is still in its receptacle may not come out again.
-                let is_seated = need.kind == Kind::Socket && tester.is_in_effect(need);
-                if let Some(recipe) = need.recipe.filter(|_| !is_seated) {
-                    perform(tester, need, recipe, &mut Vec::new()).await;
-                    tester.aftermath(need.once).await;
-                    done = true;
-                }
-            }
+        Remedy::Redo(needs) => redo(tester, needs).await,
+    }
+}
+
+async fn press_mesh(tester: &mut Tester, mesh: Handle) -> bool {
+    if !tester.player.scene.node(mesh).is_shown() {
+        return false;
+    }
+    match tester.player.catalog.owner(mesh).and_then(|id| tester.player.body(id)) {
+        Some(body) => {
+            let pressed = press(tester, &body, way_to_press(tester, &body.id), &[], 0, 30).await;
+            tester.disengage(&pressed.stance).await;
+        }
+        None => point_and_click(tester, mesh).await,
+    }
+    tester.aftermath(true).await;
+    true
+}
+
+/// Stops at the first that does anything, since the next might pause the game again.
+async fn press_thumb_buttons(tester: &mut Tester) -> bool {
+    for (hand, button) in Hand::BOTH.into_iter().flat_map(|hand| [(hand, Button::Primary), (hand, Button::Secondary)]) {
+        let (_, signs) = press_in_space(tester, Approach { hand, button: Some(button), ..pointer(tester) }).await;
+        if has_lasting(&signs) {
+            return true;
+        }
+    }
+    false
+}
+
+async fn redo(tester: &mut Tester, needs: &[Flow]) -> bool {
+    let mut done = false;
+    for need in needs {
+        // An item that is still in its receptacle may not come out again.
+        let is_seated = need.kind == Kind::Socket && tester.is_in_effect(need);
+        if let Some(recipe) = need.recipe.filter(|_| !is_seated) {
+            perform(tester, need, recipe, &mut Vec::new()).await;
+            tester.aftermath(need.once).await;
+            done = true;
         }
     }
     done

@@ -32,8 +32,11 @@ pub async fn check(tester: &mut Tester, known: &KnownFlow, thorough: bool) -> Ve
     let disturbance = disturbed_since_it_worked(tester, flow);
     let remedies = if result.is_err() && disturbance.is_some() { remedies(tester, flow) } else { Vec::new() };
     for remedy in &remedies {
+        if result.is_ok() {
+            break;
+        }
         let contacts = std::mem::take(&mut tester.contacts);
-        if result.is_ok() || !apply(tester, remedy).await {
+        if !apply(tester, remedy).await {
             tester.contacts = contacts;
             continue;
         }
