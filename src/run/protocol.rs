@@ -127,6 +127,7 @@ pub struct Protocol {
     pub assignment: Assignment,
     pub message: PageMessage,
     pub introductions: Introductions,
+    pub look: crate::scene::frame::Look,
     pub event: PageEvent,
     pub command: Command,
     pub progress: Progress,

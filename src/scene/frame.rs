@@ -57,6 +57,21 @@ pub struct GeometryInfo {
     pub vertices: u32,
 }
 
+/// The readable values of a node, which an adapter gives when asked. Each is the same in every run that shows the same.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Look {
+    /// The words that the player reads on it, in reading order.
+    pub text: Option<String>,
+    /// `#rrggbb` in sRGB. For the scene, its background.
+    pub colour: Option<String>,
+    /// The light that it gives off, times its intensity, as `#rrggbb`. Absent when black.
+    pub glow: Option<String>,
+    /// To two decimals. Absent when it is opaque.
+    pub opacity: Option<f64>,
+    /// The name of its picture's file, or of its texture.
+    pub texture: Option<String>,
+}
+
 /// What a toolkit says can be done with a node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::flow::Change;
-use super::frame::{Declaration, Frame, Handle, NodeState, Role, flags};
+use super::frame::{Declaration, Frame, Handle, Look, NodeState, Role, flags};
 use super::shapes::{Shapes, TriangleSource};
 
 /// Nodes past this many are not followed, which also bounds what a hostile page can make us allocate.
@@ -17,6 +17,7 @@ const JUMP_METRES: f32 = 0.5;
 const PROMPT_FRAMES: u32 = 6;
 /// Deeper chains of parents are taken for cycles.
 const DEEPEST: usize = 256;
+const LONGEST_TEXT: usize = 200;
 
 /// The kinds of change that belong to a node.
 pub const NODE_CHANGES: [Change; 7] = [
@@ -89,6 +90,7 @@ impl Node {
 pub struct Scene {
     nodes: Vec<Node>,
     pub shapes: Shapes,
+    looks: Option<Box<dyn Fn(Handle) -> Look>>,
     /// Frames applied so far.
     pub frame: u32,
     /// What could be seen to change in the last frame.
@@ -103,11 +105,27 @@ impl Scene {
         Self {
             nodes: Vec::new(),
             shapes: Shapes::new(triangles),
+            looks: None,
             frame: 0,
             fresh: Vec::new(),
             button_frames: Vec::new(),
             nothing: Node::default(),
         }
+    }
+
+    pub fn with_looks(self, source: Box<dyn Fn(Handle) -> Look>) -> Self {
+        Self { looks: Some(source), ..self }
+    }
+
+    /// How a node looks now. It asks the adapter, so it is too slow for every node in every frame.
+    pub fn look(&self, handle: Handle) -> Look {
+        let look = self.looks.as_ref().map(|source| source(handle)).unwrap_or_default();
+        let tidy = |text: String| {
+            let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let short: String = words.chars().take(LONGEST_TEXT).collect();
+            Some(short.trim_end().to_owned()).filter(|short| !short.is_empty())
+        };
+        Look { text: look.text.and_then(tidy), texture: look.texture.and_then(tidy), ..look }
     }
 
     /// An unknown handle gives a node that is not in the scene.

@@ -15,7 +15,7 @@ use crate::motion::world::World;
 use crate::report::wording;
 use crate::run::episode::{Brief, play};
 use crate::run::progress::Tally;
-use crate::scene::frame::{Frame, Introductions, PageEvent};
+use crate::scene::frame::{Frame, Handle, Introductions, Look, PageEvent};
 use crate::scene::live::Scene;
 use crate::scene::shapes::Triangles;
 
@@ -69,11 +69,13 @@ impl Episode {
     pub(super) fn running<Gestures: Future<Output = ()> + 'static>(
         tally: Tally,
         triangles: Function,
+        looks: Function,
         start: impl FnOnce(Box<dyn World>, Scene) -> Gestures,
     ) -> Self {
         console_error_panic_hook::set_once();
         let mailbox = Rc::<RefCell<Mailbox>>::default();
-        let scene = Scene::new(Box::new(move |geometry| fetch_triangles(&triangles, geometry)));
+        let scene = Scene::new(Box::new(move |geometry| fetch_triangles(&triangles, geometry)))
+            .with_looks(Box::new(move |handle| fetch_look(&looks, handle).unwrap_or_default()));
         let future = Box::pin(start(Box::new(Page(mailbox.clone())), scene));
         Self {
             future: Some(future),
@@ -94,10 +96,13 @@ impl Episode {
 #[wasm_bindgen]
 impl Episode {
     /// `facts` is a `PageFacts`. `triangles` takes a geometry's id and gives `{ positions, indices? }` or nothing.
+    /// `looks` takes a handle and gives a `Look`.
     #[wasm_bindgen(constructor)]
-    pub fn new(brief: &str, facts: JsValue, triangles: Function) -> Result<Episode, JsError> {
+    pub fn new(brief: &str, facts: JsValue, triangles: Function, looks: Function) -> Result<Episode, JsError> {
         let (brief, facts): (Brief, _) = (serde_json::from_str(brief)?, serde_wasm_bindgen::from_value(facts)?);
-        Ok(Self::running(Tally::new(&brief.knowledge), triangles, |world, scene| play(brief, facts, world, scene)))
+        Ok(Self::running(Tally::new(&brief.knowledge), triangles, looks, |world, scene| {
+            play(brief, facts, world, scene)
+        }))
     }
 
     pub fn introduce(&mut self, introductions: JsValue) -> Result<(), JsError> {
@@ -153,6 +158,10 @@ impl Episode {
 #[wasm_bindgen(js_name = initialControls)]
 pub fn initial_controls() -> Vec<f32> {
     Controls::default().to_array().to_vec()
+}
+
+fn fetch_look(source: &Function, handle: Handle) -> Option<Look> {
+    serde_wasm_bindgen::from_value(source.call1(&JsValue::UNDEFINED, &handle.into()).ok()?).ok()
 }
 
 fn fetch_triangles(source: &Function, geometry: u32) -> Option<Triangles> {

@@ -29,10 +29,10 @@ impl Script {
     }
 
     /// Takes what `new Episode` does, with the brief of a `scriptedAssignment`.
-    pub fn begin(&self, brief: &str, facts: JsValue, triangles: Function) -> Result<Episode, JsError> {
+    pub fn begin(&self, brief: &str, facts: JsValue, triangles: Function, looks: Function) -> Result<Episode, JsError> {
         let (settings, facts) = (serde_json::from_str(brief)?, serde_wasm_bindgen::from_value(facts)?);
         let caller = self.clone();
-        Ok(Episode::running(Tally::new(&Knowledge::default()), triangles, |world, scene| {
+        Ok(Episode::running(Tally::new(&Knowledge::default()), triangles, looks, |world, scene| {
             serve(settings, facts, world, scene, caller)
         }))
     }

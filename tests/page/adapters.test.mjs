@@ -60,11 +60,22 @@ function* survey(page) {
     );
   }
   seen.cube = { first: structuredClone(mesh) };
+  const write = (text) => {
+    if (app.write) return app.write(text);
+    app.pen().clearRect(0, 0, 300, 150);
+    app.pen().fillText(text, 10, 20);
+    app.redraw();
+  };
   const changes = {
     moved: () => app.move(0.8),
     painted: () => app.paint("#00ff00"),
     paintedBack: () => app.paint("#ff0000"),
     redrawn: () => app.redraw(),
+    tinted: () => app.paint("#3366c9"),
+    faded: () => app.fade(0.456),
+    written: () => write("Open"),
+    writtenAgain: () => write("Open"),
+    rewritten: () => write("Shut"),
     hidden: () => app.show(false),
     shown: () => app.show(true),
     removed: () => app.attach(false),
@@ -74,7 +85,11 @@ function* survey(page) {
   for (const [name, change] of Object.entries(changes)) {
     change();
     yield;
-    seen.cube[name] = { ...structuredClone(mesh), isNaN: Number.isNaN(mesh.position[0]) };
+    seen.cube[name] = {
+      ...structuredClone(mesh),
+      look: page.looks(mesh.handle),
+      isNaN: Number.isNaN(mesh.position[0]),
+    };
   }
   app.move(0.5);
   yield* page.command("end-session");
@@ -153,6 +168,24 @@ for (const [title, { engine, folder, query = "", declares, mirrored }] of Object
       assert.equal(paintedBack.material, first.material);
       assert.notDeepEqual([redrawn.material, redrawn.content], [first.material, first.content]);
       assert.deepEqual([hidden.present, hidden.visible, shown.visible], [true, false, true]);
+    });
+
+    test("gives colour, opacity and text as the app wrote them", () => {
+      const { moved, tinted, faded, written, rewritten, removed } = seen.cube;
+      // Babylon's and PlayCanvas's cubes are lit by their own glow.
+      const key = ["babylon", "playcanvas"].includes(engine) ? "glow" : "colour";
+      assert.deepEqual([moved.look[key], tinted.look[key]], ["#ff0000", "#3366c9"]);
+      assert.deepEqual([tinted.look.opacity, faded.look.opacity], [undefined, 0.46]);
+      assert.deepEqual([faded.look.text, written.look.text, rewritten.look.text], [undefined, "Open", "Shut"]);
+      assert.equal(written.look.texture, undefined);
+      assert.deepEqual(removed.look, {});
+    });
+
+    test("takes new text for a change, and the same text drawn again for none", () => {
+      const { faded, written, writtenAgain, rewritten } = seen.cube;
+      assert.notEqual(written.content, faded.content);
+      assert.equal(writtenAgain.content, written.content);
+      assert.notEqual(rewritten.content, written.content);
     });
 
     test("keeps the handle of a node that leaves and returns", () => {
@@ -234,6 +267,131 @@ test("three.js: rays, hands, skies, uniforms and the scene's own look", async (t
   assert.deepEqual(seen.flags, [true, false, false, true, true, false]);
   assert.equal(seen.width, 1);
   assert.ok(!seen.features.includes("depth-sensing"));
+});
+
+test("A-Frame's text is read from its entity, also without its font", async (t) => {
+  const { url } = await serve(t, aframe());
+  const seen = await browser.play(url, function* (page) {
+    const shelf = page.named("shelf");
+    const before = shelf.content;
+    document.getElementById("shelf").setAttribute("text", { value: "Top\\nshelf" });
+    document.getElementById("shelf").setAttribute("text__price", { value: "3 coins" });
+    yield* page.frames(35);
+    return [page.looks(shelf.handle).text, shelf.content !== before];
+  });
+  assert.deepEqual(seen, ["Top shelf 3 coins", true]);
+});
+
+test("three.js: the looks of lights, backgrounds, instances, shaders and pictures", async (t) => {
+  const { url } = await serve(t, await three(), (request, response) => {
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>';
+    return request.url.startsWith("/art/") && Boolean(response.setHeader("content-type", "image/svg+xml").end(svg));
+  });
+  const seen = await browser.play(url, function* (page) {
+    const { THREE, scene } = app;
+    const add = (name, object) => scene.add(Object.assign(object, { name })) && object;
+    const plane = (name, material) => add(name, new THREE.Mesh(new THREE.PlaneGeometry(), material));
+    const picture = () => new THREE.MeshBasicMaterial({ map: new THREE.TextureLoader().load("/art/oak.svg?v=2") });
+    scene.background = new THREE.Color("skyblue");
+    add("lamp", new THREE.PointLight("#ffcc55", 0));
+    scene.getObjectByName("bricks").setColorAt(1, new THREE.Color("#881122"));
+    plane("ember", new THREE.MeshStandardMaterial({ color: "#123456", emissive: "#ff0000", emissiveIntensity: 0.5 }));
+    plane("shader", new THREE.ShaderMaterial({ uniforms: { uColor: { value: new THREE.Color("#2f6fb5") } } }));
+    const poster = plane("poster", picture());
+    yield* page.frames(3);
+    poster.material = picture();
+    const swapped = [];
+    for (let frame = 0; frame < 3; frame++) {
+      yield;
+      swapped.push(...page.changed);
+    }
+    const nodes = [page.nodes[0], page.childrenOf(page.named("bricks"))[1]];
+    nodes.push(...["lamp", "ember", "shader", "poster"].map((name) => page.named(name)));
+    return { looks: nodes.map(({ handle }) => page.looks(handle)), swapped };
+  });
+  assert.deepEqual(seen.looks, [
+    { colour: "#87ceeb" },
+    { colour: "#881122" },
+    { colour: "#ffcc55" },
+    { colour: "#123456", glow: "#bc0000" },
+    { colour: "#2f6fb5" },
+    { colour: "#ffffff", texture: "oak.svg" },
+  ]);
+  assert.deepEqual(seen.swapped, []);
+});
+
+test("a canvas's text is what still shows on it, in reading order", async (t) => {
+  const { url } = await serve(t, await three());
+  const seen = await browser.play(url, function* (page) {
+    const pen = app.pen();
+    const cube = page.named("cube");
+    const fill = (fillStyle, ...box) => Object.assign(pen, { fillStyle }).fillRect(...box);
+    const write = (...run) => Object.assign(pen, { fillStyle: "white", font: "16px sans-serif" }).fillText(...run);
+    const card = (text) => {
+      pen.fillStyle = pen.createLinearGradient(0, 0, 0, 150);
+      pen.fillStyle.addColorStop(0, "navy");
+      pen.beginPath();
+      pen.roundRect(5, 5, 290, 140, 12);
+      pen.fill();
+      write(text, 100, 80);
+    };
+    const steps = {
+      ordered() {
+        write("Quit", 20, 120);
+        write("12", 200, 30);
+        pen.strokeText("Score", 21, 31);
+        write("Score", 20, 30);
+      },
+      shaded: () => fill("rgba(0, 0, 0, 0.2)", 0, 0, 300, 150),
+      paintedOver: () => fill("black", 190, 10, 60, 30),
+      cleared: () => pen.clearRect(0, 100, 300, 50),
+      clipped() {
+        pen.save();
+        pen.beginPath();
+        pen.rect(150, 0, 150, 150);
+        pen.clip();
+        fill("black", 0, 0, 300, 150);
+        write("Outside", 20, 80);
+        pen.restore();
+      },
+      copied() {
+        const other = new OffscreenCanvas(100, 40);
+        other.getContext("2d").fillText("Best", 10, 20);
+        pen.translate(0, -100);
+        pen.drawImage(other, 160, 190);
+        pen.resetTransform();
+      },
+      card: () => card("Level 1"),
+      sameCard: () => card("Level 1"),
+      nextCard: () => card("Level 2"),
+      resized: () => (pen.canvas.width = 300),
+      spelled: () => [..."Go"].reduce((x, letter) => (write(letter, x, 30), x + pen.measureText(letter).width), 20),
+    };
+    const results = {};
+    for (const [name, step] of Object.entries(steps)) {
+      step();
+      app.redraw();
+      yield;
+      results[name] = [page.looks(cube.handle).text ?? "", page.changed.includes(cube.handle)];
+    }
+    write("Never uploaded", 20, 80);
+    yield;
+    return { ...results, kept: [page.looks(cube.handle).text, page.changed.includes(cube.handle)] };
+  });
+  assert.deepEqual(seen, {
+    ordered: ["Score 12 Quit", true],
+    shaded: ["Score 12 Quit", true],
+    paintedOver: ["Score Quit", true],
+    cleared: ["Score", true],
+    clipped: ["Score", true],
+    copied: ["Score Best", true],
+    card: ["Level 1", true],
+    sameCard: ["Level 1", false],
+    nextCard: ["Level 2", true],
+    resized: ["", true],
+    spelled: ["Go", true],
+    kept: ["Go", false],
+  });
 });
 
 test("three.js is found late on a page that replaces its hook", async (t) => {

@@ -1,4 +1,4 @@
-import type { Introductions, PageEvent, PageFacts } from "../../pkg/protocol.d.ts";
+import type { Introductions, Look, PageEvent, PageFacts } from "../../pkg/protocol.d.ts";
 import type { Triangles } from "./scene/adapter.ts";
 
 /** Bits of what `Episode.step` returns. */
@@ -20,6 +20,11 @@ export interface Episode {
 
 /** What the loop needs of the wasm. */
 export interface Core {
-  Episode: new (brief: string, facts: PageFacts, triangles: (geometry: number) => Triangles | undefined) => Episode;
+  Episode: new (
+    brief: string,
+    facts: PageFacts,
+    triangles: (geometry: number) => Triangles | undefined,
+    looks: (handle: number) => Look,
+  ) => Episode;
   initialControls(): Float32Array;
 }

@@ -87,7 +87,7 @@ export class Loop {
     for (let frame = 0; frame < MOST_STARTING_FRAMES && this.engines.isStarting; frame++) yield* stage.frame();
     const observer = new Observer(() => this.engines.findAdapter(), stage.emulator, stage.outbox.notice);
     const facts = { ...observer.facts(), ...session, title: document.title };
-    const episode = (this.episode = new core.Episode(this.assignment.brief, facts, observer.triangles));
+    const episode = (this.episode = new core.Episode(this.assignment.brief, facts, observer.triangles, observer.looks));
     for (;;) {
       const waiting = this.step(episode, observer);
       if (waiting & WAITING.entries) this.send({ type: "entries", entries: JSON.parse(episode.takeEntries()) });

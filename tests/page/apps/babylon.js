@@ -26,7 +26,7 @@ function box(name, position, parent = null) {
   return Object.assign(mesh, { parent, position: new Vector3(...position) });
 }
 const cube = box("cube", [0.5, 1, -1]);
-cube.material.diffuseTexture = new DynamicTexture("paper", 16);
+cube.material.diffuseTexture = new DynamicTexture("paper", 128);
 cube.material.diffuseTexture.update();
 cube.addBehavior(new SixDofDragBehavior());
 const shelf = Object.assign(new TransformNode("shelf"), { position: new Vector3(-1, 1, -1) });
@@ -49,6 +49,8 @@ window.app = {
   paint: (hex) => (cube.material.emissiveColor = Color3.FromHexString(hex)),
   show: (visible) => cube.setEnabled(visible),
   attach: (attached) => (attached ? scene.addMesh(cube) : scene.removeMesh(cube)),
+  fade: (opacity) => (cube.material.alpha = opacity),
+  pen: () => cube.material.diffuseTexture.getContext(),
   redraw: () => cube.material.diffuseTexture.update(),
   head: () => xr.baseExperience.camera.globalPosition.asArray(),
 };

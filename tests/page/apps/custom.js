@@ -8,7 +8,7 @@ window.ghosthandAdapter = {
   name: "home-made",
   rig: () => at(1, 0, 2),
   *objects() {
-    const { x, colour, visible, attached, drawings } = cube;
+    const { x, colour, visible, attached, drawings, opacity, text } = cube;
     if (attached)
       yield {
         key: cube,
@@ -16,7 +16,10 @@ window.ghosthandAdapter = {
         matrix: at(x, 1, -1),
         size,
         visible,
-        look: [colour, drawings],
+        look: drawings,
+        colour,
+        opacity,
+        text,
         role: "manipulate",
       };
     yield { key: "shelf", name: "shelf", matrix: at(-1, 1, -1) };
@@ -32,6 +35,8 @@ Object.assign(app, {
   paint: (hex) => (cube.colour = hex),
   show: (visible) => (cube.visible = visible),
   attach: (attached) => (cube.attached = attached),
+  fade: (opacity) => (cube.opacity = opacity),
+  write: (text) => (cube.text = text),
   redraw: () => cube.drawings++,
   head: () => [1, 0, 2].map((rig, axis) => rig + app.viewer.transform.matrix[12 + axis]),
 });

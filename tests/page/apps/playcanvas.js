@@ -28,7 +28,9 @@ const camera = add("camera", [0, 1.6, 0], add("rig", [1, 0, 2]));
 camera.addComponent("camera");
 const cube = box("cube", [0.5, 1, -1]);
 const [{ material }] = cube.render.meshInstances;
+const paper = document.createElement("canvas");
 material.diffuseMap = new pc.Texture(device);
+material.diffuseMap.setSource(paper);
 box("book", [0, 0.5, 0], add("shelf", [-1, 1, -1]));
 box("ghost", [0, 1, -2]).enabled = false;
 const data = Float32Array.from([0, 1, 2].flatMap((x) => [...new pc.Mat4().setTranslate(x, 0, 0).data]));
@@ -46,6 +48,8 @@ window.app = {
   },
   show: (visible) => (cube.enabled = visible),
   attach: (attached) => application.root[attached ? "addChild" : "removeChild"](cube),
+  fade: (opacity) => Object.assign(material, { opacity, blendType: pc.BLEND_NORMAL }).update(),
+  pen: () => paper.getContext("2d"),
   redraw: () => material.diffuseMap.upload(),
   head: () => camera.getPosition().toArray(),
 };

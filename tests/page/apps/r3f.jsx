@@ -31,6 +31,8 @@ function Room() {
     paint: (value) => flushSync(() => paint(value)),
     show: (value) => flushSync(() => show(value)),
     attach: (attached) => scene[attached ? "add" : "remove"](cube.current),
+    fade: (opacity) => Object.assign(cube.current.material, { opacity, transparent: true }),
+    pen: () => paper.image.getContext("2d"),
     redraw: () => (paper.needsUpdate = true),
     head: () => camera.getWorldPosition(new Vector3()).toArray(),
   };

@@ -33,6 +33,8 @@ window.app = {
   paint: (hex) => cube.material.color.set(hex),
   show: (visible) => (cube.visible = visible),
   attach: (attached) => (attached ? scene.add(cube) : scene.remove(cube)),
+  fade: (opacity) => Object.assign(cube.material, { opacity, transparent: true }),
+  pen: () => cube.material.map.image.getContext("2d"),
   redraw: () => (cube.material.map.needsUpdate = true),
   head: () => camera.getWorldPosition(new THREE.Vector3()).toArray(),
 };

@@ -24,8 +24,8 @@ class Page {
   changed = [];
   moved = [];
 
-  constructor(facts, triangles) {
-    Object.assign(this, { facts, triangles });
+  constructor(facts, triangles, looks) {
+    Object.assign(this, { facts, triangles, looks });
   }
 
   named(name) {
@@ -88,8 +88,8 @@ export function run(options, script, parameter) {
   const top = window.top;
   if (window === top) top.outcome = new Promise((resolve) => (top.finish = resolve));
   class Episode {
-    constructor(_brief, facts, triangles) {
-      this.page = new Page(facts, triangles);
+    constructor(_brief, facts, triangles, looks) {
+      this.page = new Page(facts, triangles, looks);
       this.script = script(this.page, parameter);
     }
     introduce({ nodes, geometries }) {

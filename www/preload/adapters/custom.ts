@@ -1,9 +1,11 @@
 // An adapter that the app supplies, as `window.ghosthandAdapter`. docs/engines.md describes it.
-import type { Role } from "../../../pkg/protocol.d.ts";
+import type { Look, Role } from "../../../pkg/protocol.d.ts";
+import { parseColour } from "../drawing/canvas/styles.ts";
 import type { Adapter, Description, Matrix, Report, Shape } from "../scene/adapter.ts";
 import { FLAG, IDENTITY, newReading } from "../scene/adapter.ts";
-import { mixText } from "../scene/hash.ts";
+import { mixNumber, mixText } from "../scene/hash.ts";
 import { measure } from "../scene/shapes.ts";
+import { opacityOf, pictureName, unlessBlack } from "../scene/values.ts";
 
 export interface UserAdapter {
   name?: string;
@@ -26,6 +28,16 @@ export interface UserObject {
   visible?: boolean;
   /** Anything that JSON can hold and that changes when its look does. */
   look?: unknown;
+  /** The words that the player reads on it. */
+  text?: string;
+  /** A CSS colour. */
+  colour?: string;
+  /** The CSS colour of the light that it gives off. */
+  glow?: string;
+  /** From 0 to 1. */
+  opacity?: number;
+  /** The address or name of its picture. */
+  texture?: string;
   /** The player's own hand, laser or marker. */
   avatar?: boolean;
   role?: Role;
@@ -69,7 +81,9 @@ export class CustomAdapter implements Adapter<Node> {
       reading.matrix = object.matrix;
       reading.flags = object.visible === false ? 0 : FLAG.visible;
       reading.shape = object.size && this.box(object.size);
-      reading.material = mixText(0, JSON.stringify(object.look) ?? "");
+      reading.material = mixString(mixString(mixString(0, JSON.stringify(object.look)), object.colour), object.glow);
+      if (typeof object.opacity === "number") reading.material = mixNumber(reading.material, object.opacity);
+      reading.content = mixString(mixString(0, object.text), object.texture);
       node.handle = report(node, parent.handle, reading);
     }
   }
@@ -78,6 +92,17 @@ export class CustomAdapter implements Adapter<Node> {
     if (!object) return { name: "", kind: "scene", declares: [] };
     const declares = object.role ? [{ role: object.role, by: "ghosthandAdapter" }] : [];
     return { name: object.name ?? "", kind: object.size ? "box" : "group", declares };
+  }
+
+  look({ object }: Node): Look {
+    const hexOf = (css: unknown) => (typeof css === "string" ? parseColour(css).hex : undefined);
+    return {
+      text: typeof object?.text === "string" ? object.text : undefined,
+      colour: hexOf(object?.colour),
+      glow: unlessBlack(hexOf(object?.glow)),
+      opacity: opacityOf(object?.opacity),
+      texture: pictureName(object?.texture),
+    };
   }
 
   isAvatar({ object }: Node): boolean {
@@ -101,6 +126,9 @@ export class CustomAdapter implements Adapter<Node> {
     return this.boxes.get(key);
   }
 }
+
+/** An adapter may pass on the app's own objects, whose fields of these names can hold anything. */
+const mixString = (hash: number, value: unknown) => (typeof value === "string" ? mixText(hash, value) : hash);
 
 const label = (object: UserObject) => (object?.name ? `"${object.name}"` : "an object");
 

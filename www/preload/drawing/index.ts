@@ -1,5 +1,6 @@
 // Keeps the app's WebGL calls from the GPU, except in frames that someone will look at.
 import { type Method, before, wrap } from "../native.ts";
+import { watchCanvases } from "./canvas/watch.ts";
 import { DeferredState } from "./deferred.ts";
 import { spareTextures } from "./textures.ts";
 
@@ -41,6 +42,7 @@ export class Drawing {
   }
 
   install(): void {
+    watchCanvases();
     for (const type of [window.WebGLRenderingContext, window.WebGL2RenderingContext]) {
       if (type) this.installOn(type.prototype);
     }

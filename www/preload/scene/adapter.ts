@@ -1,5 +1,5 @@
 // What an engine's adapter provides. It reports what is there, and never plans or judges.
-import type { Hand, Role } from "../../../pkg/protocol.d.ts";
+import type { Hand, Look, Role } from "../../../pkg/protocol.d.ts";
 
 /** 16 numbers, column-major. */
 export type Matrix = ArrayLike<number>;
@@ -62,6 +62,8 @@ export interface Adapter<Node extends object = object> {
   walk(report: Report<Node>): void;
   /** Asked at first sight and then twice a second. */
   describe(node: Node): Description<Node>;
+  /** Asked only when the core wants it. Whatever changes it must change the node's `material` or `content` too. */
+  look(node: Node): Look;
   /** Whether the engine or toolkit made the node to show the player. Asked at first sight only. */
   isAvatar(node: Node): boolean;
   /** From the app's reference space to the world: the rig, and any mirror. */

@@ -1,5 +1,5 @@
 // Turns an adapter's walk of the whole scene into the rows that differ from the last frame's.
-import type { GeometryInfo, Introductions, NodeInfo } from "../../../pkg/protocol.d.ts";
+import type { GeometryInfo, Introductions, Look, NodeInfo } from "../../../pkg/protocol.d.ts";
 import { type Adapter, FLAG, type Matrix, type Reading, type Shape, type Triangles } from "./adapter.ts";
 
 const STATE_ROW = 6;
@@ -78,7 +78,7 @@ export class Differ {
   private lastPoses = new Rows<Float64Array>(new Float64Array(1024));
   /** The last walk's nodes in order. The next is mostly the same, and comparing is quicker than looking up. */
   private order: Tracked[] = [];
-  private present: Tracked[] = [];
+  private present = new Map<number, Tracked>();
   private seen = 0;
   private toDescribe: Tracked[] = [];
   private shapes: Shape[] = [];
@@ -99,11 +99,17 @@ export class Differ {
     } finally {
       this.toDescribe.length = 0;
     }
-    if (this.seen < this.present.length) this.removeUnseen();
+    if (this.seen < this.present.size) this.removeUnseen();
   }
 
   triangles(geometry: number): Triangles | undefined {
     return this.shapes[geometry - 1]?.triangles();
+  }
+
+  /** A node that has left the scene has no look. */
+  look(handle: number): Look {
+    const tracked = this.present.get(handle);
+    return tracked ? this.adapter.look(tracked.node) : {};
   }
 
   private readonly report = (node: object, parent: number | undefined, reading: Reading): number => {
@@ -114,7 +120,7 @@ export class Differ {
     tracked.node = node;
     tracked.seenIn = this.frame;
     this.order[this.seen++] = tracked;
-    if (tracked.flags === 0) this.present.push(tracked);
+    if (tracked.flags === 0) this.present.set(tracked.handle, tracked);
     if (tracked.flags === 0 || (tracked.handle + this.frame) % DESCRIBE_FRAMES === 0) this.toDescribe.push(tracked);
 
     const flags = FLAG.present | reading.flags | tracked.avatar;
@@ -165,12 +171,12 @@ export class Differ {
 
   private removeUnseen(): void {
     this.order.length = this.seen;
-    this.present = this.present.filter((tracked) => {
-      if (tracked.seenIn === this.frame) return true;
+    for (const tracked of this.present.values()) {
+      if (tracked.seenIn === this.frame) continue;
       tracked.flags = 0;
       this.writeState(tracked);
-      return false;
-    });
+      this.present.delete(tracked.handle);
+    }
   }
 
   private writeState({ handle, parent, flags, geometry, material, content }: Tracked): void {

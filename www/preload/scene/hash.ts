@@ -44,3 +44,12 @@ export function mixValue(hash: number, value: unknown): number {
   if (typeof parts.x !== "number") return hash;
   return mixNumber(mixNumber(mixNumber(mixNumber(hash, parts.x), parts.y ?? 0), parts.z ?? 0), parts.w ?? 0);
 }
+
+const serials = new WeakMap<object, number>();
+let lastSerial = 0;
+
+/** Stands for a thing whose contents cannot be read. */
+export function serialOf(thing: object): number {
+  if (!serials.has(thing)) serials.set(thing, ++lastSerial);
+  return serials.get(thing)!;
+}

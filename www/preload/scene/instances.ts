@@ -2,11 +2,15 @@
 import { mat4 } from "gl-matrix";
 import type { Reading, Report } from "./adapter.ts";
 import { mixNumbers } from "./hash.ts";
+import { type Colour, colourAt } from "./values.ts";
 
 const MOST_INSTANCES = 2000;
 
 export class Instance<Holder> {
-  constructor(readonly holder: Holder) {}
+  constructor(
+    readonly holder: Holder,
+    readonly index: number,
+  ) {}
 }
 
 export interface InstanceData {
@@ -15,6 +19,11 @@ export interface InstanceData {
   matrices: ArrayLike<number>;
   colours: ArrayLike<number> | undefined;
   numbersPerColour: number;
+}
+
+/** One instance's own colour, if it has one. */
+export function tintOf({ colours, numbersPerColour }: InstanceData, index: number): Colour | undefined {
+  return colours && colourAt(colours, index * numbersPerColour);
 }
 
 const instances = new WeakMap<object, Instance<object>[]>();
@@ -45,7 +54,7 @@ export function reportInstances<Holder extends object>(
     mat4.multiply(matrix, worldFromHolder, matrix);
     const colour = index * numbersPerColour;
     reading.material = colours ? mixNumbers(material, colours, colour, colour + numbersPerColour) : material;
-    report((known[index] ??= new Instance(holder)), handle, reading);
+    report((known[index] ??= new Instance(holder, index)), handle, reading);
   }
   return handle;
 }

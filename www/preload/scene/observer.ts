@@ -1,6 +1,6 @@
 // What the core is told after each frame. Without an adapter, or with one that fails, that is only the player's place.
 import { mat4, vec3 } from "gl-matrix";
-import type { Hand, Introductions, PageFacts } from "../../../pkg/protocol.d.ts";
+import type { Hand, Introductions, Look, PageFacts } from "../../../pkg/protocol.d.ts";
 import type { Emulator } from "../emulator/index.ts";
 import { describeError } from "../native.ts";
 import { type Adapter, IDENTITY, type Triangles } from "./adapter.ts";
@@ -56,6 +56,15 @@ export class Observer {
     } catch {
       // The app may have disposed of it. The core then uses its bounds.
       return undefined;
+    }
+  };
+
+  readonly looks = (handle: number): Look => {
+    try {
+      return this.differ.look(handle);
+    } catch {
+      // The app may have disposed of its material. The core still has the hashes.
+      return {};
     }
   };
 

@@ -1,14 +1,15 @@
 // The adapter for Babylon.js, in either handedness.
 import type * as BABYLON from "@babylonjs/core";
 import { mat4 } from "gl-matrix";
-import type { Hand } from "../../../../pkg/protocol.d.ts";
+import type { Hand, Look } from "../../../../pkg/protocol.d.ts";
 import type { Adapter, Description, Matrix, Ray, Report, Triangles } from "../../scene/adapter.ts";
 import { FLAG, IDENTITY, isSky, newReading, rayAlongZ } from "../../scene/adapter.ts";
 import { mix } from "../../scene/hash.ts";
-import { Instance, reportInstances } from "../../scene/instances.ts";
+import { Instance, type InstanceData, reportInstances, tintOf } from "../../scene/instances.ts";
 import { Revisions } from "../../scene/revisions.ts";
 import { Shapes } from "../../scene/shapes.ts";
-import { hashLight, hashScene, readMesh } from "./looks.ts";
+import { hashLight, hashScene, readMesh } from "./hashes.ts";
+import { lookOfLight, lookOfMesh, lookOfScene } from "./looks.ts";
 import { controlOf, declarationsOf, featureOf, isMadeForPlayer, panelOf } from "./toolkit.ts";
 import type { BabylonWatch, Experience } from "./watch.ts";
 
@@ -27,6 +28,13 @@ function trianglesOf(geometry: BABYLON.Geometry): Triangles | undefined {
   const indices = geometry.getIndices();
   if (!positions) return undefined;
   return { positions: Float32Array.from(positions), ...(indices?.length && { indices: Uint32Array.from(indices) }) };
+}
+
+function instancesOf(node: BABYLON.Node): InstanceData | undefined {
+  const matrices = isMesh(node) && node.hasThinInstances && node._thinInstanceDataStorage.matrixData;
+  if (!matrices) return undefined;
+  const data = node._userThinInstanceBuffersStorage?.data;
+  return { count: node.thinInstanceCount, matrices, colours: data?.instanceColor ?? data?.color, numbersPerColour: 4 };
 }
 
 export class BabylonAdapter implements Adapter<Node> {
@@ -74,6 +82,14 @@ export class BabylonAdapter implements Adapter<Node> {
     return { name, kind: kindOf(node), declares: declarationsOf(node, this.experience) };
   }
 
+  look(node: Node): Look {
+    if (node instanceof Instance)
+      return lookOfMesh(node.holder as BABYLON.Mesh, tintOf(instancesOf(node.holder)!, node.index));
+    if ("rootNodes" in node) return lookOfScene(node);
+    if (isLight(node)) return lookOfLight(node);
+    return isMesh(node) && kindOf(node) !== "group" ? lookOfMesh(node) : {};
+  }
+
   isAvatar(node: Node): boolean {
     return !(node instanceof Instance || "rootNodes" in node) && isMadeForPlayer(node, this.experience);
   }
@@ -109,20 +125,10 @@ export class BabylonAdapter implements Adapter<Node> {
     reading.material = reading.content = 0;
     if (isMesh(node)) this.readMesh(node, (node as Thing).sourceMesh?.geometry ?? node.geometry);
     else if (isLight(node)) reading.material = hashLight(node);
-    const matrices = isMesh(node) && node.hasThinInstances && node._thinInstanceDataStorage.matrixData;
-    let handle;
-    if (matrices) {
-      const data = node._userThinInstanceBuffersStorage?.data;
-      const instances = {
-        count: node.thinInstanceCount,
-        matrices,
-        colours: data?.instanceColor ?? data?.color,
-        numbersPerColour: 4,
-      };
-      handle = reportInstances<BABYLON.Node>(node, parent, reading, instances, report);
-    } else {
-      handle = report(node, parent, reading);
-    }
+    const instances = instancesOf(node);
+    const handle = instances
+      ? reportInstances<BABYLON.Node>(node, parent, reading, instances, report)
+      : report(node, parent, reading);
     const children = childrenOf(node);
     if (children) for (const child of children) this.visit(child, handle, report);
   }
@@ -134,8 +140,8 @@ export class BabylonAdapter implements Adapter<Node> {
     const revision = mix(this.revisions.of(geometry), geometry.getTotalVertices());
     reading.shape = this.shapes.get(geometry, revision);
     reading.content = revision;
-    readMesh(mesh, reading);
     if (!mesh.isVisible || mesh.visibility <= 0) reading.flags = 0;
+    readMesh(mesh, reading);
     if (mesh.isPickable && (mesh.actionManager || mesh.behaviors.length > 0)) reading.flags |= FLAG.aimedAt;
     if (panelOf(mesh)) reading.flags |= FLAG.canvas;
     const isSeenFromInside =

@@ -1,78 +1,70 @@
-// Hashes of how Babylon's meshes, materials and scenes look.
+// The readable values of Babylon's meshes, lights and scenes. Its GUI draws on canvases, and is read from those.
 import type * as BABYLON from "@babylonjs/core";
-import type { Reading } from "../../scene/adapter.ts";
-import { isTime, mix, mixColour, mixNumber, mixValue } from "../../scene/hash.ts";
-import { Revisions } from "../../scene/revisions.ts";
+import type { Look } from "../../../../pkg/protocol.d.ts";
+import { wordsOn } from "../../drawing/canvas/words.ts";
+import {
+  type Colour,
+  hexOf,
+  isOpacityName,
+  joinTexts,
+  mainColourIn,
+  opacityOf,
+  pictureName,
+  scaled,
+  tinted,
+  unlessBlack,
+} from "../../scene/values.ts";
+import { type Material, type Texture, mainTextureOf, uploads } from "./hashes.ts";
 
-type Texture = BABYLON.BaseTexture & { uOffset?: number; vOffset?: number };
-type Colours = Record<`${"diffuse" | "albedo" | "base" | "emissive"}Color`, BABYLON.Color3>;
-type Textures = Record<`${"diffuse" | "albedo" | "base" | "emissive" | "opacity"}Texture`, Texture | null>;
-type Uniforms = Record<(typeof UNIFORMS)[number], Record<string, unknown>>;
-
-/** Any of the built-in materials. */
-type Material = BABYLON.Material &
-  Partial<Colours & Textures & Uniforms & Pick<BABYLON.MultiMaterial, "subMaterials">> &
-  Partial<Pick<BABYLON.NodeMaterial, "attachedBlocks"> & Pick<BABYLON.PBRMaterial, "emissiveIntensity">>;
-
-/** Where a shader material keeps its uniforms. */
-const UNIFORMS = ["_floats", "_ints", "_colors3", "_colors4", "_vectors2", "_vectors3", "_vectors4"] as const;
-
-/** A dynamic texture, which is also what Babylon's GUI draws on, is changed by `update`. */
-const textureRevisions = new Revisions(["update", "updateURL"]);
-
-export function readMesh(mesh: BABYLON.AbstractMesh, reading: Reading): void {
-  let hash = mixNumber(0, mesh.visibility);
-  if (mesh.renderOverlay) hash = mixColour(mix(hash, 1), mesh.overlayColor);
-  if (mesh.renderOutline) hash = mixColour(mix(hash, 2), mesh.outlineColor);
-  if (mesh.edgesRenderer) hash = mixColour(mix(hash, 3), mesh.edgesColor);
-  hash = mixColour(hash, mesh.instancedBuffers?.color ?? mesh.instancedBuffers?.instanceColor);
-  for (const layer of mesh.getScene().effectLayers ?? NONE) {
-    if ("isStroke" in layer || "innerGlow" in layer) hash = mix(hash, Number(layer.hasMesh(mesh)));
-  }
-  reading.material = hash;
-  const morphs = (mesh as BABYLON.Mesh).morphTargetManager;
-  for (let index = 0; morphs && index < morphs.numTargets; index++) {
-    reading.content = mixNumber(reading.content, morphs.getTarget(index).influence);
-  }
-  readMaterial(mesh.material, reading);
+export function lookOfMesh(mesh: BABYLON.AbstractMesh, tint?: Colour): Look {
+  const own = mesh.material as Material | null;
+  const materials = (own?.subMaterials ?? [own]).filter((material) => material !== null) as Material[];
+  const [material] = materials;
+  if (!material) return { opacity: opacityOf(mesh.visibility) };
+  const textures = materials
+    .flatMap((part) => [mainTextureOf(part), part.emissiveTexture, part.opacityTexture])
+    .filter((texture) => texture != null);
+  const colour =
+    material.diffuseColor ??
+    material.albedoColor ??
+    material.baseColor ??
+    (mesh as BABYLON.LinesMesh).color ??
+    uniformColour(material);
+  const alphaName = Object.keys(material._floats ?? {}).find(isOpacityName);
+  const { emissiveColor, emissiveIntensity = 1 } = material;
+  return {
+    text: joinTexts(textures.map((texture) => wordsOn(uploads.drawn(texture)))),
+    colour: hexOf(
+      colour && tinted(colour, tint ?? mesh.instancedBuffers?.color ?? mesh.instancedBuffers?.instanceColor),
+    ),
+    glow: unlessBlack(hexOf(emissiveColor && scaled(emissiveColor, emissiveIntensity))),
+    opacity: opacityOf(mesh.visibility * Number(alphaName ? material._floats![alphaName] : material.alpha)),
+    texture: textures.map(nameOf).find(Boolean),
+  };
 }
 
-const NONE: never[] = [];
+export const lookOfLight = ({ diffuse, intensity }: BABYLON.Light): Look => ({
+  colour: hexOf(diffuse),
+  glow: unlessBlack(hexOf(scaled(diffuse, intensity))),
+});
 
-function readMaterial(material: Material | null, reading: Reading): void {
-  if (!material) return;
-  let hash = mixColour(reading.material, material.diffuseColor ?? material.albedoColor ?? material.baseColor);
-  hash = mixNumber(mixColour(hash, material.emissiveColor), material.emissiveIntensity ?? 1);
-  hash = mix(mixNumber(hash, material.alpha), Number(material.wireframe));
-  if (material._floats) {
-    for (const group of UNIFORMS) {
-      for (const name in material[group]) if (!isTime(name)) hash = mixValue(hash, material[group][name]);
-    }
-  }
-  for (const block of (material.attachedBlocks ?? NONE) as BABYLON.InputBlock[]) {
-    if (block.isInput && !block.animationType && !block.isSystemValue) hash = mixValue(hash, block.value);
-  }
-  reading.material = hash;
-  const main = material.diffuseTexture ?? material.albedoTexture ?? material.baseTexture;
-  reading.content = mixTexture(
-    mixTexture(mixTexture(reading.content, main), material.emissiveTexture),
-    material.opacityTexture,
+export const lookOfScene = (scene: BABYLON.Scene): Look => ({ colour: hexOf(scene.clearColor) });
+
+/** Of a shader material or a node material. */
+function uniformColour(material: Material): Colour | undefined {
+  const inputs = ((material.attachedBlocks ?? []) as BABYLON.InputBlock[]).filter(
+    (block) => block.isInput && typeof block.value?.r === "number",
   );
-  for (const part of material.subMaterials ?? NONE) readMaterial(part, reading);
+  const colours = {
+    ...material._colors3,
+    ...material._colors4,
+    ...Object.fromEntries(inputs.map(({ name, value }) => [name, value])),
+  };
+  const name = mainColourIn(Object.keys(colours));
+  return name === undefined ? undefined : (colours[name] as Colour);
 }
 
-function mixTexture(hash: number, texture: Texture | null | undefined): number {
-  if (!texture) return hash;
-  // A video is updated as the browser decodes it, in real time.
-  hash = mix(mix(hash, texture.uniqueId), "video" in texture ? 0 : textureRevisions.of(texture));
-  return mixNumber(mixNumber(hash, texture.uOffset ?? 0), texture.vOffset ?? 0);
-}
-
-export const hashLight = (light: BABYLON.Light) => mixNumber(mixColour(0, light.diffuse), light.intensity);
-
-export function hashScene(scene: BABYLON.Scene): number {
-  let hash = mixColour(0, scene.clearColor);
-  // Particles are no nodes, and a burst of them may be all that a press does.
-  for (const system of scene.particleSystems) hash = mix(hash, Number(system.isStarted() && !system.isStopping()));
-  return scene.fogMode ? mixNumber(mixNumber(mixColour(hash, scene.fogColor), scene.fogDensity), scene.fogEnd) : hash;
+function nameOf(texture: Texture): string | undefined {
+  const isLive = texture.isRenderTarget || "video" in texture || texture._canvas || texture.element;
+  return isLive ? undefined : pictureName(texture.url, texture.name);
 }

@@ -1,12 +1,15 @@
 // The adapter for PlayCanvas.
 import type * as pc from "playcanvas";
+import type { Look } from "../../../../pkg/protocol.d.ts";
 import type { Adapter, Declared, Description, Matrix, Report, Triangles } from "../../scene/adapter.ts";
 import { FLAG, isSky, newReading } from "../../scene/adapter.ts";
 import { mix, mixColour, mixNumber } from "../../scene/hash.ts";
 import { Instance, reportInstances } from "../../scene/instances.ts";
 import { Revisions } from "../../scene/revisions.ts";
 import { Shapes } from "../../scene/shapes.ts";
-import { readElement, readMeshInstance } from "./looks.ts";
+import { hexOf } from "../../scene/values.ts";
+import { readElement, readMeshInstance } from "./hashes.ts";
+import { lookOfElement, lookOfLight, lookOfMeshInstance } from "./looks.ts";
 
 type Entity = pc.GraphNode & Partial<Pick<pc.Entity, "render" | "model" | "element" | "light" | "camera" | "button">>;
 type Node = Entity | pc.MeshInstance | Instance<Entity | pc.MeshInstance>;
@@ -61,6 +64,16 @@ export class PlayCanvasAdapter implements Adapter<Node> {
     return { name: /^(Untitled|node_\d+)$/.test(node.name) ? "" : node.name, kind: kindOf(node), declares };
   }
 
+  look(node: Node): Look {
+    if (node instanceof Instance) return this.look(node.holder);
+    if (!("children" in node)) return lookOfMeshInstance(node);
+    if (node === this.app.root) return { colour: hexOf(this.camera?.camera?.clearColor) };
+    const own = ownMeshOf(node);
+    if (own) return lookOfMeshInstance(own);
+    if (node.light) return lookOfLight(node.light);
+    return node.element && isInWorld(node.element) ? lookOfElement(node.element) : {};
+  }
+
   /** The engine makes nothing to show the player. */
   isAvatar(): boolean {
     return false;
@@ -80,15 +93,16 @@ export class PlayCanvasAdapter implements Adapter<Node> {
     const drawer = entity.render ?? entity.model;
     const instances = drawer?.meshInstances;
     const isDrawn = enabled && drawer?.enabled === true;
+    const own = ownMeshOf(entity, instances);
     let handle;
-    if (instances?.length === 1 && instances[0].node === entity) {
-      handle = this.reportMesh(entity, instances[0], isDrawn, parent, report);
+    if (own) {
+      handle = this.reportMesh(entity, own, isDrawn, parent, report);
     } else {
       this.readNode(entity, enabled);
       if (parent === undefined)
         reading.material = mixColour(mixColour(0, this.camera?.camera?.clearColor), this.app.scene.ambientLight);
       else if (light) reading.material = mixNumber(mixColour(0, light.color), light.enabled ? light.intensity : 0);
-      else if (element && element.type !== "group" && !element.screen?.screen?.screenSpace) this.readElement(element);
+      else if (element && isInWorld(element)) this.readElement(element);
       handle = report(entity, parent, reading);
       if (instances) for (const instance of instances) this.reportMesh(instance, instance, isDrawn, handle, report);
     }
@@ -141,6 +155,16 @@ export class PlayCanvasAdapter implements Adapter<Node> {
     );
   }
 }
+
+/** An entity that draws just one mesh, at its own place, is that mesh. */
+function ownMeshOf(
+  entity: Entity,
+  instances = (entity.render ?? entity.model)?.meshInstances,
+): pc.MeshInstance | undefined {
+  return instances?.length === 1 && instances[0].node === entity ? instances[0] : undefined;
+}
+
+const isInWorld = (element: pc.ElementComponent) => element.type !== "group" && !element.screen?.screen?.screenSpace;
 
 function kindOf(entity: Entity): string {
   const type = (entity.render ?? entity.model)?.type;

@@ -1,55 +1,68 @@
-// Hashes of how PlayCanvas's mesh instances and interface elements look.
+// The readable values of PlayCanvas's mesh instances, interface elements and lights.
 import type * as pc from "playcanvas";
-import type { Reading } from "../../scene/adapter.ts";
-import { isTime, mix, mixColour, mixNumber, mixText, mixValue } from "../../scene/hash.ts";
-import { Revisions } from "../../scene/revisions.ts";
+import type { Look } from "../../../../pkg/protocol.d.ts";
+import { wordsOn } from "../../drawing/canvas/words.ts";
+import { isCanvas } from "../../scene/adapter.ts";
+import {
+  type Colour,
+  colourAt,
+  hexOf,
+  isOpacityName,
+  joinTexts,
+  mainColourIn,
+  opacityOf,
+  pictureName,
+  scaled,
+  unlessBlack,
+} from "../../scene/values.ts";
+import { type Material, type Parameters, uploads } from "./hashes.ts";
 
-/** The public getters of a standard material mark it as changed, so its own fields are read. */
-interface Material {
-  _diffuse?: pc.Color;
-  _emissive?: pc.Color;
-  _emissiveIntensity?: number;
-  _opacity?: number;
-  _diffuseMap?: pc.Texture | null;
-  _emissiveMap?: pc.Texture | null;
-  _diffuseMapOffset?: pc.Vec2;
-  parameters?: Parameters;
-}
-
-type Parameters = Record<string, { data?: unknown } | undefined>;
-
-const textureRevisions = new Revisions(["upload"]);
-
-export function readMeshInstance(instance: pc.MeshInstance, reading: Reading): void {
+export function lookOfMeshInstance(instance: pc.MeshInstance): Look {
   const material = (instance.material ?? {}) as Material;
-  let hash = mixColour(mixColour(0, material._diffuse), material._emissive);
-  hash = mixNumber(mixNumber(hash, material._emissiveIntensity ?? 1), material._opacity ?? 1);
-  // A standard material's parameters are copies of the above, made when it is first drawn.
-  if (!material._diffuse) hash = mixParameters(hash, material.parameters);
-  reading.material = mixParameters(hash, instance.parameters);
-  reading.content = mixTexture(mixTexture(reading.content, material._diffuseMap), material._emissiveMap);
-  reading.content = mixValue(reading.content, material._diffuseMapOffset);
-  const weights = instance.morphInstance;
-  for (let index = 0; weights && index < weights.morph.targets.length; index++) {
-    reading.content = mixNumber(reading.content, weights.getWeight(index));
-  }
+  // A standard material's parameters are copies of its fields. An instance's own take their place.
+  const values = { ...(!material._diffuse && valuesOf(material.parameters)), ...valuesOf(instance.parameters) };
+  const names = Object.keys(values);
+  const colourIn = (name = ""): Colour | undefined => {
+    const value = values[name] as ArrayLike<number> | undefined;
+    return typeof value?.[2] === "number" ? colourAt(value, 0) : undefined;
+  };
+  const emissive = material._emissive && scaled(material._emissive, material._emissiveIntensity ?? 1);
+  const textures = [material._diffuseMap, material._emissiveMap, material._opacityMap].filter(
+    (texture) => texture != null,
+  );
+  const opacity = values.material_opacity ?? material._opacity ?? values[names.find(isOpacityName) ?? ""];
+  return {
+    text: joinTexts(textures.map((texture) => wordsOn(uploads.drawn(texture)))),
+    colour: hexOf(colourIn("material_diffuse") ?? material._diffuse ?? colourIn(mainColourIn(names.filter(colourIn)))),
+    glow: unlessBlack(hexOf(colourIn("material_emissive") ?? emissive)),
+    opacity: instance.material?.transparent ? opacityOf(opacity) : undefined,
+    texture: textures.map(nameOf).find(Boolean),
+  };
 }
 
-export function readElement(element: pc.ElementComponent, reading: Reading): void {
-  reading.material = mixNumber(mixColour(0, element.color), element.opacity ?? 1);
-  reading.content = mixTexture(mixText(mix(0, element.spriteFrame ?? 0), element.text ?? ""), element.texture);
+export function lookOfElement(element: pc.ElementComponent): Look {
+  // With markup, the symbols are the text without its tags.
+  const symbols = element.enableMarkup ? (element as { _text?: { _symbols?: string[] } })._text?._symbols : undefined;
+  return {
+    text: symbols?.join("") ?? element.text ?? wordsOn(uploads.drawn(element.texture)),
+    colour: hexOf(element.color),
+    opacity: opacityOf(element.opacity),
+    texture: element.texture ? nameOf(element.texture) : undefined,
+  };
 }
 
-function mixParameters(hash: number, parameters: Parameters | Map<string, Parameters[string]> | undefined): number {
-  if (parameters instanceof Map) {
-    if (parameters.size === 0) return hash;
-    for (const [name, parameter] of parameters) if (!isTime(name)) hash = mixValue(hash, parameter?.data);
-  } else {
-    for (const name in parameters) if (!isTime(name)) hash = mixValue(hash, parameters[name]?.data);
-  }
-  return hash;
+export const lookOfLight = ({ color, intensity, enabled }: pc.LightComponent): Look => ({
+  colour: hexOf(color),
+  glow: unlessBlack(hexOf(scaled(color, enabled ? intensity : 0))),
+});
+
+function valuesOf(parameters: Parameters | Map<string, Parameters[string]> | undefined): Record<string, unknown> {
+  const entries = parameters instanceof Map ? [...parameters] : Object.entries(parameters ?? {});
+  return Object.fromEntries(entries.map(([name, parameter]) => [name, parameter?.data]));
 }
 
-function mixTexture(hash: number, texture: pc.Texture | null | undefined): number {
-  return texture ? mix(mix(hash, texture["id"]), textureRevisions.of(texture)) : hash;
+/** A texture that no file or picture was loaded into is the engine's own, or is drawn into. */
+function nameOf(texture: pc.Texture): string | undefined {
+  const source = texture.getSource() as Partial<HTMLImageElement> | null;
+  return !source || isCanvas(source) || "videoWidth" in source ? undefined : pictureName(source.src, texture.name);
 }

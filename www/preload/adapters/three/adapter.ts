@@ -1,13 +1,18 @@
 // The adapter for three.js, which those for A-Frame and React Three Fiber extend.
 import type * as THREE from "three";
+import type { Look } from "../../../../pkg/protocol.d.ts";
 import { wrap } from "../../native.ts";
 import type { Adapter, Declared, Description, Matrix, Reading, Report } from "../../scene/adapter.ts";
 import { FLAG, isCanvas, isSky, newReading } from "../../scene/adapter.ts";
-import { mix, mixNumbers } from "../../scene/hash.ts";
-import { Instance, reportInstances } from "../../scene/instances.ts";
+import { mix, mixNumbers, mixText } from "../../scene/hash.ts";
+import { Instance, reportInstances, tintOf } from "../../scene/instances.ts";
 import { Shapes } from "../../scene/shapes.ts";
 import { instancesOf, kindOf, revisionOf, trianglesOf, versionOf } from "./geometry.ts";
-import { readLight, readMaterial, readScene, readText } from "./looks.ts";
+import { readLight, readMaterial, readScene } from "./hashes.ts";
+import { lookOfLight, lookOfMaterials, lookOfScene } from "./looks.ts";
+import { isMeshUiText, meshOfText } from "./mesh-ui.ts";
+import { isTroikaText, lookOfTroikaText, readTroikaText } from "./troika.ts";
+import { isComponent, isDrawnForComponents, isSpared, isUikitText, lookOfComponent, readComponent } from "./uikit.ts";
 import type { ThreeWatch } from "./watch.ts";
 
 const BACK_SIDE = 1;
@@ -44,6 +49,26 @@ export class ThreeAdapter implements Adapter<Node> {
     return { name: this.nameOf(node), kind: this.kindOf(node), declares: this.declarations(node) };
   }
 
+  look(node: Node): Look {
+    if (node instanceof Instance) {
+      const { holder, index } = node;
+      return lookOfMaterials(
+        holder.material,
+        holder.geometry,
+        tintOf(instancesOf(holder as THREE.InstancedMesh), index),
+      );
+    }
+    if (node.isScene) return lookOfScene(node as THREE.Scene);
+    if (node.isLight) return lookOfLight(node as THREE.Light);
+    if (node.isInstancedMesh) return {};
+    if (isTroikaText(node)) return lookOfTroikaText(node);
+    if (isComponent(node)) return lookOfComponent(node);
+    if (isMeshUiText(node))
+      return { ...lookOfMaterials(meshOfText(node)?.material), texture: undefined, text: String(node.content ?? "") };
+    const look = lookOfMaterials(node.material, node.geometry);
+    return typeof node.text === "string" && node.geometry ? { ...look, text: node.text } : look;
+  }
+
   isAvatar(node: Node): boolean {
     return this.isToolkitMade(node instanceof Instance ? node.holder : node);
   }
@@ -62,7 +87,9 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   protected kindOf(object: Thing): string {
-    if (typeof object.text === "string") return "text";
+    if (typeof object.text === "string" || isUikitText(object)) return "text";
+    // As its mesh was called in stored files.
+    if (isMeshUiText(object)) return "mesh";
     if (object.isMesh && !object.isInstancedMesh) return kindOf(object.geometry!);
     if (object.isLine) return "line";
     if (object.isPoints) return "points";
@@ -96,12 +123,15 @@ export class ThreeAdapter implements Adapter<Node> {
 
   private visit(object: Thing, parent: number | undefined, isParentShown: boolean, report: Report<Node>): void {
     const { reading } = this;
-    const isShown = isParentShown && object.visible;
+    if (object.isInstancedMesh && isDrawnForComponents(object)) return;
+    const isShown = isParentShown && (object.visible || (isComponent(object) && isSpared(object)));
+    const standsFor = isMeshUiText(object) ? meshOfText(object) : undefined;
     reading.matrix = object.matrixWorld.elements;
     reading.flags = isShown ? FLAG.visible : 0;
     reading.shape = undefined;
     reading.material = reading.content = 0;
     if (object.geometry?.attributes) this.readDrawn(object, object.geometry);
+    else if (isMeshUiText(object)) this.readMeshUiText(object.content, standsFor);
     else if (object.isLight) readLight(object as THREE.Light, reading);
     else if (parent === undefined) readScene(object as THREE.Scene, reading);
     this.readExtras(object, reading);
@@ -109,20 +139,30 @@ export class ThreeAdapter implements Adapter<Node> {
       ? reportInstances(object, parent, reading, instancesOf(object as THREE.InstancedMesh), report)
       : report(object, parent, reading);
     const { children } = object;
-    for (let index = 0; index < children.length; index++) this.visit(children[index], handle, isShown, report);
+    for (let index = 0; index < children.length; index++) {
+      if (children[index] !== standsFor) this.visit(children[index], handle, isShown, report);
+    }
+  }
+
+  private readMeshUiText(text: unknown, mesh: Thing | undefined): void {
+    if (mesh?.geometry) this.readDrawn(mesh, mesh.geometry);
+    this.reading.content = mixText(0, String(text ?? ""));
   }
 
   private readDrawn(object: Thing, geometry: THREE.BufferGeometry): void {
     const { reading } = this;
-    const { material, morphTargetInfluences } = object;
+    const { morphTargetInfluences } = object;
     const revision = revisionOf(geometry);
     reading.shape = this.shapes.get(geometry, revision);
     reading.content = mix(mix(revision, versionOf(geometry.attributes.color)), versionOf(geometry.attributes.uv));
     if (morphTargetInfluences) reading.content = mixNumbers(reading.content, morphTargetInfluences);
-    readText(object, reading);
+    // Troika makes its material when it is asked for it.
+    const material = isTroikaText(object) ? undefined : object.material;
     let isDrawn = false;
-    if (!Array.isArray(material)) isDrawn = readMaterial(material, reading);
-    else for (const part of material) isDrawn = readMaterial(part, reading) || isDrawn;
+    if (Array.isArray(material)) for (const part of material) isDrawn = readMaterial(part, reading) || isDrawn;
+    else isDrawn = isTroikaText(object) ? readTroikaText(object, reading) : readMaterial(material, reading);
+    if (isComponent(object)) return readComponent(object, reading.flags !== 0, isDrawn, reading);
+    if (material && typeof object.text === "string") reading.content = mixText(reading.content, object.text);
     if (!isDrawn) reading.flags = 0;
     if (this.aimedAt.has(object)) {
       reading.flags |= FLAG.aimedAt;

@@ -1,7 +1,7 @@
 // A-Frame: three.js's scene, with the names, components and rays of its entities.
 import { vec3 } from "gl-matrix";
 import type { Object3D } from "three";
-import type { Hand, Role } from "../../../../pkg/protocol.d.ts";
+import type { Hand, Look, Role } from "../../../../pkg/protocol.d.ts";
 import { listensTo } from "../../events/listeners.ts";
 import type { Declared, Description, Matrix, Ray, Reading } from "../../scene/adapter.ts";
 import { mixText } from "../../scene/hash.ts";
@@ -55,6 +55,7 @@ function ownEntityOf(object: Object3D): Entity | undefined {
 
 export const isAFrameCamera = (camera: Object3D) => entityOf(camera)?.components !== undefined;
 
+const NONE: never[] = [];
 const point = vec3.create();
 
 export class AFrameAdapter extends ThreeAdapter {
@@ -63,6 +64,8 @@ export class AFrameAdapter extends ThreeAdapter {
   private teleporters = new Set(
     document.querySelectorAll<Entity>(TELEPORTERS.map((name) => `[${name}]:not(a-mixin)`).join()),
   );
+  /** The names of an entity's `text__id` components. */
+  private moreTexts = new WeakMap<Entity, string[]>();
   private ray: Ray = { origin: { x: 0, y: 0, z: 0 }, direction: { x: 0, y: 0, z: 0 } };
 
   override get version(): string | undefined {
@@ -82,7 +85,17 @@ export class AFrameAdapter extends ThreeAdapter {
     const entity = node instanceof Instance ? undefined : ownEntityOf(node);
     if (entity?.components.raycaster) this.casters.add(entity);
     if (entity && TELEPORTERS.some((name) => entity.components[name])) this.teleporters.add(entity);
+    const texts = Object.keys(entity?.components ?? {}).filter((name) => name.startsWith("text__"));
+    if (texts.length > 0) this.moreTexts.set(entity!, texts);
     return super.describe(node);
+  }
+
+  override look(node: Node): Look {
+    if (node instanceof Instance) return super.look(node);
+    const entity = ownEntityOf(node);
+    if (entity) return { text: this.textOf(entity) || undefined };
+    // The picture on a text is its font.
+    return this.kindOf(node) === "text" ? { ...super.look(node), texture: undefined } : super.look(node);
   }
 
   hasGazeCursor(): boolean {
@@ -121,8 +134,8 @@ export class AFrameAdapter extends ThreeAdapter {
 
   /** On the entity's group, since text has no mesh where its font could not be loaded. */
   protected override readExtras(object: Thing, reading: Reading): void {
-    const text = ownEntityOf(object)?.components.text?.data?.value;
-    if (text !== undefined) reading.content = mixText(reading.content, String(text));
+    const entity = ownEntityOf(object);
+    if (entity) reading.content = mixText(reading.content, this.textOf(entity));
   }
 
   protected override declarations(object: Thing): Declared<Node>[] {
@@ -154,6 +167,14 @@ export class AFrameAdapter extends ThreeAdapter {
     if (!entity || entity.isScene || !entity.components) return super.isToolkitMade(object);
     const joints = (entity.parentElement as Entity | null)?.components?.["hand-tracking-controls"]?.jointEls;
     return isPlayer(entity) || joints?.includes(entity) || entity.closest(".teleportRay, .hitEntity") !== null;
+  }
+
+  private textOf(entity: Entity): string {
+    const { components } = entity;
+    let text = String(components.text?.data?.value ?? "");
+    for (const name of this.moreTexts.get(entity) ?? NONE) text += ` ${components[name]?.data?.value ?? ""}`;
+    // A-Frame takes these two escapes in markup for white space.
+    return text.includes("\\") ? text.replace(/\\[nt]/g, " ") : text;
   }
 
   private teleporterOnto(surface: Entity): string | undefined {

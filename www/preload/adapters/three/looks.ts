@@ -1,60 +1,98 @@
-// Hashes of how three.js's materials, lights and scenes look.
+// The readable values of three.js's materials, lights and scenes.
 import type * as THREE from "three";
-import type { Reading } from "../../scene/adapter.ts";
-import { isTime, mix, mixColour, mixNumber, mixText, mixValue } from "../../scene/hash.ts";
+import type { Look } from "../../../../pkg/protocol.d.ts";
+import type { Box } from "../../drawing/canvas/box.ts";
+import type { Drawn } from "../../drawing/canvas/sheet.ts";
+import { wordsOn } from "../../drawing/canvas/words.ts";
+import { isCanvas } from "../../scene/adapter.ts";
+import {
+  type Colour,
+  isOpacityName,
+  joinTexts,
+  mainColourIn,
+  opacityOf,
+  pictureName,
+  scaled,
+  tinted,
+  unlessBlack,
+} from "../../scene/values.ts";
+import { hexLike, hexOfAny } from "./colours.ts";
+import { type Material, uploads } from "./hashes.ts";
 
-/** Any of the built-in materials. */
-type Material = THREE.Material & Partial<Omit<THREE.MeshStandardMaterial & THREE.ShaderMaterial, keyof THREE.Material>>;
+/** Of several materials, the first that has a value gives it. */
+export function lookOfMaterials(
+  given: Material | Material[] | undefined,
+  geometry?: THREE.BufferGeometry,
+  tint?: Colour,
+): Look {
+  const materials = [given ?? []].flat().filter((material) => material?.visible);
+  const looks = materials.map((material) => lookOfMaterial(material, geometry, tint));
+  const first = <Key extends keyof Look>(key: Key) => looks.find((look) => look[key] !== undefined)?.[key];
+  const text = joinTexts(looks.map((look) => look.text ?? undefined));
+  return { text, colour: first("colour"), glow: first("glow"), opacity: first("opacity"), texture: first("texture") };
+}
 
-/** Adds a material's look to a reading, and tells whether it draws anything. */
-export function readMaterial(material: Material | undefined, reading: Reading): boolean {
-  if (!material) return false;
-  let hash = mixColour(reading.material, material.color);
-  hash = mixNumber(hash, material.transparent ? material.opacity : 1);
-  hash = mix(hash, (material.wireframe ? 1 : 0) + material.type.length * 2);
-  let content = mixTexture(reading.content, material.map);
-  const { emissive, uniforms } = material;
-  if (emissive) {
-    const glow = material.emissiveIntensity ?? 1;
-    hash = mixNumber(mixNumber(mixNumber(hash, emissive.r * glow), emissive.g * glow), emissive.b * glow);
-    hash = mixNumber(mixNumber(hash, material.roughness ?? 0), material.metalness ?? 0);
-    content = mixTexture(content, material.emissiveMap);
+function lookOfMaterial(
+  material: Material,
+  geometry: THREE.BufferGeometry | undefined,
+  tint: Colour | undefined,
+): Look {
+  const { color, emissive, uniforms = {} } = material;
+  const names = Object.keys(uniforms);
+  const valueOf = (name: string | undefined) => (name === undefined ? undefined : uniforms[name]?.value);
+  const colourName = mainColourIn(names.filter((name) => typeof valueOf(name) === "object" && hexOfAny(valueOf(name))));
+  const textures: THREE.Texture[] = [
+    material.map,
+    material.emissiveMap,
+    material.alphaMap,
+    ...names.map(valueOf),
+  ].filter((texture) => texture?.isTexture);
+  return {
+    text: joinTexts(textures.map((texture) => wordsOf(texture, geometry))),
+    colour: color?.isColor ? hexLike(color, tinted(color, tint)) : hexOfAny(valueOf(colourName)),
+    glow: emissive?.isColor
+      ? unlessBlack(hexLike(emissive, scaled(emissive, material.emissiveIntensity ?? 1)))
+      : undefined,
+    opacity: material.transparent ? opacityOf(valueOf(names.find(isOpacityName)) ?? material.opacity) : undefined,
+    texture: textures.map(nameOf).find(Boolean),
+  };
+}
+
+export function lookOfLight({ color, intensity }: THREE.Light): Look {
+  return { colour: hexLike(color), glow: unlessBlack(hexLike(color, scaled(color, intensity))) };
+}
+
+export function lookOfScene({ background }: THREE.Scene): Look {
+  if (!background) return {};
+  return "isColor" in background ? { colour: hexLike(background) } : { texture: nameOf(background) };
+}
+
+function nameOf(texture: THREE.Texture): string | undefined {
+  // A cube has six images.
+  const image = [texture.image].flat()[0] as Partial<HTMLImageElement> | undefined;
+  const isLive = isCanvas(image) || (image && "videoWidth" in image) || texture.isRenderTargetTexture;
+  return isLive ? undefined : pictureName(image?.src, texture.name);
+}
+
+function wordsOf(texture: THREE.Texture, geometry: THREE.BufferGeometry | undefined): string | undefined {
+  const drawn = uploads.drawn(texture);
+  return drawn && wordsOn(drawn, partShown(drawn, texture, geometry?.attributes?.uv));
+}
+
+/** The part of a canvas that a mesh shows, unless the texture is turned or wraps around. */
+function partShown(
+  { width, height }: Drawn,
+  { offset, repeat, rotation, flipY }: THREE.Texture,
+  uv: THREE.BufferAttribute | THREE.InterleavedBufferAttribute | undefined,
+): Box | undefined {
+  if (rotation || !uv?.array) return undefined;
+  const part = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (let vertex = 0; vertex < uv.count; vertex++) {
+    const [u, v] = [offset.x + repeat.x * uv.getX(vertex), offset.y + repeat.y * uv.getY(vertex)];
+    if (!(Math.min(u, v) > -0.01 && Math.max(u, v) < 1.01)) return undefined;
+    const [x, y] = [u * width, (flipY ? 1 - v : v) * height];
+    [part.left, part.right] = [Math.min(part.left, x), Math.max(part.right, x)];
+    [part.top, part.bottom] = [Math.min(part.top, y), Math.max(part.bottom, y)];
   }
-  if (uniforms) {
-    hash = mix(hash, material.fragmentShader?.length ?? 0);
-    for (const name in uniforms) {
-      const value = uniforms[name]?.value;
-      if (value?.isTexture) content = mixTexture(content, value);
-      else if (!isTime(name)) hash = mixValue(hash, value);
-    }
-  }
-  reading.material = hash;
-  reading.content = content;
-  return material.visible;
-}
-
-function mixTexture(hash: number, texture: THREE.Texture | null | undefined): number {
-  if (!texture) return hash;
-  // A video's version counts the frames that the browser has decoded, in real time.
-  hash = mix(mix(hash, texture.id), "isVideoTexture" in texture ? 0 : texture.version);
-  const { offset, repeat } = texture;
-  hash = mixNumber(mixNumber(mixNumber(mixNumber(hash, offset.x), offset.y), repeat.x), repeat.y);
-  return mixNumber(hash, texture.rotation);
-}
-
-export function readLight(light: THREE.Light, reading: Reading): void {
-  reading.material = mixNumber(mixColour(0, light.color), light.intensity);
-}
-
-export function readScene(scene: THREE.Scene, reading: Reading): void {
-  const { background } = scene;
-  const fog = scene.fog as Partial<THREE.Fog & THREE.FogExp2> | null;
-  let hash = background && "isColor" in background ? mixColour(0, background) : mixTexture(0, background);
-  if (fog) hash = mixNumber(mixNumber(mixColour(hash, fog.color), fog.density ?? fog.near ?? 0), fog.far ?? 0);
-  reading.material = hash;
-}
-
-/** Troika's text, which drei also uses, is a property of the mesh. */
-export function readText(object: { text?: unknown }, reading: Reading): void {
-  if (typeof object.text === "string") reading.content = mixText(reading.content, object.text);
+  return part;
 }

@@ -1,0 +1,60 @@
+// Hashes of how three.js's materials, lights and scenes look.
+import type * as THREE from "three";
+import { FLAG, type Reading } from "../../scene/adapter.ts";
+import { isTime, mix, mixColour, mixNumber, mixValue } from "../../scene/hash.ts";
+import { Uploads } from "../../scene/textures.ts";
+
+/** Any of the built-in materials. */
+export type Material = THREE.Material &
+  Partial<Omit<THREE.MeshStandardMaterial & THREE.ShaderMaterial, keyof THREE.Material>>;
+
+export const uploads = new Uploads<THREE.Texture>((texture) => texture.image);
+
+/** Adds a material's look to a reading, and tells whether it draws anything. */
+export function readMaterial(material: Material | undefined, reading: Reading): boolean {
+  if (!material) return false;
+  let hash = mixColour(reading.material, material.color);
+  hash = mixNumber(hash, material.transparent ? material.opacity : 1);
+  hash = mix(hash, (material.wireframe ? 1 : 0) + material.type.length * 2);
+  const isShown = (reading.flags & FLAG.visible) !== 0;
+  let content = mixTexture(mixTexture(reading.content, material.map, isShown), material.alphaMap, isShown);
+  const { emissive, uniforms } = material;
+  if (emissive) {
+    const glow = material.emissiveIntensity ?? 1;
+    hash = mixNumber(mixNumber(mixNumber(hash, emissive.r * glow), emissive.g * glow), emissive.b * glow);
+    hash = mixNumber(mixNumber(hash, material.roughness ?? 0), material.metalness ?? 0);
+    content = mixTexture(content, material.emissiveMap, isShown);
+  }
+  if (uniforms) {
+    hash = mix(hash, material.fragmentShader?.length ?? 0);
+    for (const name in uniforms) {
+      const value = uniforms[name]?.value;
+      if (value?.isTexture) content = mixTexture(content, value, isShown);
+      else if (!isTime(name)) hash = mixValue(hash, value);
+    }
+  }
+  reading.material = hash;
+  reading.content = content;
+  return material.visible;
+}
+
+function mixTexture(hash: number, texture: THREE.Texture | null | undefined, isShown: boolean): number {
+  if (!texture) return hash;
+  // A video's version counts the frames that the browser has decoded, in real time.
+  hash = mix(hash, uploads.hash(texture, "isVideoTexture" in texture ? 0 : texture.version, isShown));
+  const { offset, repeat } = texture;
+  hash = mixNumber(mixNumber(mixNumber(mixNumber(hash, offset.x), offset.y), repeat.x), repeat.y);
+  return mixNumber(hash, texture.rotation);
+}
+
+export function readLight(light: THREE.Light, reading: Reading): void {
+  reading.material = mixNumber(mixColour(0, light.color), light.intensity);
+}
+
+export function readScene(scene: THREE.Scene, reading: Reading): void {
+  const { background } = scene;
+  const fog = scene.fog as Partial<THREE.Fog & THREE.FogExp2> | null;
+  let hash = background && "isColor" in background ? mixColour(0, background) : mixTexture(0, background, true);
+  if (fog) hash = mixNumber(mixNumber(mixColour(hash, fog.color), fog.density ?? fog.near ?? 0), fog.far ?? 0);
+  reading.material = hash;
+}
