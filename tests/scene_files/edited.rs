@@ -19,12 +19,23 @@ fn encodings_and_line_ends_make_no_difference() {
             text.replace('\n', "\r").into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(text, u16::to_le_bytes),
+            [utf16(&marked, u16::to_le_bytes), vec![0x1a]].concat(),
+            format!("{text}\0\0").into_bytes(),
         ];
         for bytes in saved {
             assert_eq!(read(bytes), read(text));
         }
     }
+}
+
+#[test]
+fn an_encoding_is_never_guessed() {
+    let remedy = "this is not UTF-8 text, nor UTF-16 with a byte-order mark. Save the file as UTF-8.";
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_refused(VAULT.encode_utf16().flat_map(unit).collect::<Vec<_>>(), remedy);
+    }
+    assert_refused(b"<a-scene>\n<a-box id=cl\xe9></a-box>", &format!("2:13: {remedy}"));
+    assert_eq!(object_ids(&read("<a-scene><a-box id=cl\u{fffd}></a-box>")), ["cl\u{fffd}"]);
 }
 
 #[test]
@@ -124,4 +135,32 @@ fn tagged_enums_and_maps_are_read_by_their_schema() {
     assert!(message(r#"{ "a": { "do": "drop" } }"#).ends_with("Valid choices: wait, pick-up."));
     assert!(message(r#"{ "a": { "do": "wait", "seconds": -1 } }"#).starts_with("expected at least 0"));
     assert!(message(r#"{ "a": { "do": "wait", "seconds": 1, "object": "x" } }"#).starts_with("unknown key \"object\""));
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Plan {
+    Rest,
+    Once(Action),
+    InTurn(Vec<Action>),
+}
+
+#[test]
+fn a_mistake_inside_an_enum_gets_its_own_place() {
+    let plan = |text: &str| read_json::<Option<Plan>>("plan.json", text.as_bytes()).map_err(|error| error.to_string());
+    assert_eq!(plan(r#""REST""#), Ok(Some(Plan::Rest)));
+    assert_eq!(plan("{}"), Err(r#"plan.json:1:1: the key "once" or "in-turn" is missing."#.to_owned()));
+    let waiting = Plan::InTurn(vec![Action::Wait { seconds: 1 }]);
+    assert_eq!(plan(r#"{ "InTurn": [{ "Seconds": 1, "DO": "Wait" }] }"#), Ok(Some(waiting)));
+    let cases = [
+        (r#"{ "do": "wait", "seconds": "1" }"#, "1:38: once.seconds: expected a whole number, but found the text"),
+        (r#"{ "do": "wait" }"#, "1:11: once: the key \"seconds\" is missing"),
+        (r#"{ "seconds": 1 }"#, "1:11: once: the key \"do\" is missing"),
+        (r#"{ "doo": "wait" }"#, "once.doo: unknown key \"doo\". Did you mean \"do\"?"),
+        (r#""wait""#, "once: expected an object"),
+    ];
+    for (action, words) in cases {
+        let message = plan(&format!(r#"{{ "once": {action} }}"#)).unwrap_err();
+        assert!(message.contains(words), "{message}");
+    }
 }

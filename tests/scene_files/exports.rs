@@ -122,6 +122,19 @@ fn aframe_elements_nest_as_in_a_browser() {
 }
 
 #[test]
+fn aframe_markup_is_read_as_html() {
+    let scene = read(
+        r#"<title><a-scene></title><svg><title/></svg><meta content="<!-- <a-scene>"><a-scene>
+           1 < 2 <! odd > <textarea><a-box id=typed></a-box></textarea>
+           <a-box id="caf&eacute;&#33;" title=it's></a-box><a-box id=bell id=other ring></a-box></a-scene>
+           <script>AFRAME.registerComponent("ring", { events: { click() {} } })</script>"#,
+    );
+    assert_eq!(object_ids(&scene), ["café!", "bell"]);
+    assert_eq!(flow_ids(&scene), ["select:bell"]);
+    assert_refused(r#"<a-scene><a-box id="open></a-box></a-scene>"#, "a tag or a quote is not closed");
+}
+
+#[test]
 fn both_xrinttest_layouts_give_the_same_graph() {
     let scene = read(TOYS);
     assert_eq!(

@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
-use super::conform::{conform, fold};
+use super::conform::{conform, fold, is_remark};
 use super::error::{ReadError, quote};
 use super::text::decode;
 
@@ -101,7 +101,7 @@ impl Document {
 
     pub(super) fn read_value<T: DeserializeOwned + JsonSchema>(&self, mut value: Value) -> Result<T, ReadError> {
         conform(&mut value, schemars::schema_for!(T).as_value())
-            .map_err(|mistake| self.error_at(&mistake.path, mistake.to_string()))?;
+            .map_err(|mistake| self.error_at(&mistake.path, mistake.message))?;
         serde_json::from_value(value).map_err(|error| self.error(format!("{error}.")))
     }
 
@@ -189,6 +189,8 @@ fn child<'text>(text: &'text str, step: &Step) -> Option<&'text str> {
 }
 
 /// Walks a document without keeping it, to refuse deep nesting and, if asked, a key given twice.
+///
+/// `serde_json`'s own limit is fixed at 128 levels, and of two equal keys it keeps the last without a word.
 #[derive(Clone, Copy)]
 struct Check {
     depth: usize,
@@ -239,7 +241,7 @@ impl<'text> Visitor<'text> for Check {
         let inner = self.deeper()?;
         let mut seen = BTreeSet::new();
         while let Some(key) = object.next_key::<String>()? {
-            if self.distinct_keys && !super::conform::is_remark(&key) && !seen.insert(key.clone()) {
+            if self.distinct_keys && !is_remark(&key) && !seen.insert(key.clone()) {
                 return Err(de::Error::custom(format!("the key {} is given twice. Keep one", quote(&key))));
             }
             object.next_value_seed(inner)?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{EulerRot, Mat4, Quat, Vec3};
 
 use super::bounds::Bounds;
-use super::markup::{Element, property, scene_elements, selector_parts, split_scripts};
+use super::markup::{Element, Page, property, read_page, selector_parts};
 use super::primitives;
 use super::roles::{Accepts, Roles};
 use super::tree::{Node, Tree};
@@ -40,8 +40,7 @@ pub fn read(file_name: &str, html: &str) -> Result<Description, ReadError> {
 }
 
 fn tree(html: &str) -> Result<Tree, String> {
-    let (markup, scripts) = split_scripts(html);
-    let elements = scene_elements(&markup)?;
+    let Page { elements, scripts } = read_page(html)?;
     let mixins: BTreeMap<_, _> = (elements.iter().filter(|element| element.tag == "a-mixin"))
         .filter_map(|mixin| Some((mixin.attributes.get("id")?.as_str(), mixin)))
         .collect();

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use quick_xml::Reader;
-use quick_xml::events::{BytesStart, Event};
+use html5gum::{Error, StartTag, Token, Tokenizer, naive_next_state};
 
 use crate::scene::read::{MOST_ENTRIES, MOST_NESTING, too_many};
 
@@ -17,84 +16,70 @@ pub struct Element {
     pub attributes: BTreeMap<String, String>,
 }
 
-/// The page without its comments, scripts and styles, and the text of those scripts.
-///
-/// The parser would take a `<` inside them for a tag.
-pub fn split_scripts(html: &str) -> (String, String) {
-    let lower = html.to_ascii_lowercase();
-    let (mut markup, mut scripts, mut kept) = (String::new(), String::new(), 0);
-    for (start, _) in lower.match_indices('<') {
-        let sections = [("<!--", "-->"), ("<script", "</script"), ("<style", "</style")];
-        let opens = |(open, _): &(&str, &str)| start >= kept && lower[start..].starts_with(open);
-        let Some((open, close)) = sections.into_iter().find(opens) else { continue };
-        let closing = lower[start..].find(close).map_or(html.len(), |offset| start + offset);
-        let end = lower[closing..].find('>').map_or(html.len(), |offset| closing + offset + 1);
-        markup += &html[kept..start];
-        if open == "<script" {
-            scripts += &html[start..end];
-        }
-        kept = end;
-    }
-    (markup + &html[kept..], scripts)
+#[derive(Default)]
+pub struct Page {
+    /// The first `<a-scene>` and everything in it.
+    pub elements: Vec<Element>,
+    /// The text of every inline script.
+    pub scripts: String,
 }
 
-/// The first `<a-scene>` and everything in it.
-pub fn scene_elements(markup: &str) -> Result<Vec<Element>, String> {
-    let start = markup.to_ascii_lowercase().find("<a-scene").ok_or(
-        "this page has no <a-scene>. Only A-Frame pages hold their scene as HTML; for any other, \
-         `ghosthand run` writes a scene.json.",
-    )?;
-    // Only the tokens come from the XML reader. They are nested by HTML's more forgiving rules.
-    let mut reader = Reader::from_str(&markup[start..]);
-    let config = reader.config_mut();
-    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
-    let mut elements: Vec<Element> = Vec::new();
+/// Entities are custom elements, which nest by their tags alone, so HTML's tokens are enough. A whole tree builder would
+/// add its size to every page load.
+pub fn read_page(html: &str) -> Result<Page, String> {
+    let mut page = Page::default();
     let mut open: Vec<usize> = Vec::new();
-    while elements.is_empty() || !open.is_empty() {
-        match reader
-            .read_event()
-            .map_err(|error| format!("a tag or a quote in the <a-scene> is not closed ({error})."))?
-        {
-            // To a browser, `<a-box />` is still open.
-            Event::Start(tag) | Event::Empty(tag) => {
-                let element = element(&tag, open.last().copied());
-                if elements.len() == MOST_ENTRIES {
-                    return Err(too_many("elements"));
+    let mut in_script = false;
+    let mut tokens = Tokenizer::new(html);
+    while let Some(Ok(token)) = tokens.next() {
+        match token {
+            Token::StartTag(tag) => {
+                // The `<title/>` of an SVG icon has no text to wait for.
+                if let Some(state) = naive_next_state(&tag.name).filter(|_| !tag.self_closing || *tag.name == b"script")
+                {
+                    tokens.set_state(state);
                 }
-                // Browsers stop nesting at about this depth too, and go on adding siblings.
-                if !VOID_TAGS.contains(&element.tag.as_str()) && open.len() < MOST_NESTING {
-                    open.push(elements.len());
+                in_script = *tag.name == b"script";
+                if !open.is_empty() || page.elements.is_empty() && *tag.name == b"a-scene" {
+                    add_element(&tag, &mut page.elements, &mut open)?;
                 }
-                elements.push(element);
             }
-            Event::End(tag) => {
-                let name = lower(tag.name().as_ref());
-                open.truncate(open.iter().rposition(|&index| elements[index].tag == name).unwrap_or(open.len()));
+            Token::EndTag(tag) => {
+                in_script = false;
+                let closed = open.iter().rposition(|&index| page.elements[index].tag.as_bytes() == *tag.name);
+                open.truncate(closed.unwrap_or(open.len()));
             }
-            Event::Eof => break,
+            Token::String(code) if in_script => page.scripts += &text(&code),
+            Token::Error(error) if *error == Error::EofInTag && (page.elements.is_empty() || !open.is_empty()) => {
+                return Err("a tag or a quote is not closed, so the page ends inside it. Close it.".into());
+            }
             _ => {}
         }
     }
-    Ok(elements)
-}
-
-fn element(tag: &BytesStart, parent: Option<usize>) -> Element {
-    let mut attributes = BTreeMap::new();
-    for attribute in tag.html_attributes().with_checks(false).flatten() {
-        let value = unescape(&String::from_utf8_lossy(attribute.value.as_ref().as_ref()));
-        attributes.entry(lower(attribute.key.as_ref())).or_insert(value);
+    if page.elements.is_empty() {
+        return Err("this page has no <a-scene>. Only A-Frame pages hold their scene as HTML; for any other, \
+                    `ghosthand run` writes a scene.json."
+            .into());
     }
-    Element { tag: lower(tag.name().as_ref()), parent, attributes }
+    Ok(page)
 }
 
-fn lower(name: impl AsRef<[u8]>) -> String {
-    String::from_utf8_lossy(name.as_ref()).to_lowercase()
+fn add_element(tag: &StartTag<()>, elements: &mut Vec<Element>, open: &mut Vec<usize>) -> Result<(), String> {
+    if elements.len() == MOST_ENTRIES {
+        return Err(too_many("elements"));
+    }
+    let attributes = tag.attributes.iter().map(|(name, value)| (text(name), text(value))).collect();
+    let element = Element { tag: text(&tag.name), parent: open.last().copied(), attributes };
+    // To a browser, `<a-box />` is still open. Browsers stop nesting at about this depth too, and go on adding siblings.
+    if !VOID_TAGS.contains(&element.tag.as_str()) && open.len() < MOST_NESTING {
+        open.push(elements.len());
+    }
+    elements.push(element);
+    Ok(())
 }
 
-fn unescape(text: &str) -> String {
-    [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")]
-        .into_iter()
-        .fold(text.to_owned(), |text, (entity, letter)| text.replace(entity, letter))
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }
 
 /// One property of a component's `name: value; name: value`. The last mention wins, and `a-b` is `aB`.

@@ -75,7 +75,7 @@ impl Roles {
         if let Some(parsed) = value.as_str().and_then(|text| serde_json::from_str(text).ok()) {
             value = parsed;
         }
-        conform(&mut value, schemars::schema_for!(Declaration).as_value()).map_err(|mistake| mistake.to_string())?;
+        conform(&mut value, schemars::schema_for!(Declaration).as_value()).map_err(|mistake| mistake.message)?;
         let declaration: Declaration = serde_json::from_value(value).map_err(|error| error.to_string())?;
         if declaration.kinds.contains(&Kind::Socket) {
             return Err("a socket is declared by \"accepts\" on the receptacle, not in \"kinds\".".to_owned());
