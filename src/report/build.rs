@@ -166,11 +166,19 @@ pub fn reported_cases<'a>(journal: &'a Journal, knowledge: &Knowledge) -> Vec<(C
     reported
 }
 
-/// The failed request that may explain a throw: one that it names, or a model's where a library alone finds something
-/// undefined, as A-Frame's `hand-controls` does when its hand cannot be fetched.
+/// The failed request that may explain a throw: one that it names, or a model's where a library's own code for models
+/// finds something undefined, as A-Frame's `hand-controls` does when its hand cannot be fetched.
 fn missing_file<'a>(journal: &'a Journal, symptom: &Symptom) -> Option<&'a str> {
     let lacks_a_value = ["undefined", "null"].iter().any(|word| symptom.message.contains(word));
-    let in_library = !symptom.frames.is_empty() && symptom.source().is_none();
+    // A minified library keeps the names of its methods.
+    let marks =
+        ["model", "gltf", "hand-controls", "touch-controls", "oncontrollerconnected", "getclip", "playanimation"];
+    let uses_models = symptom.frames.first().is_some_and(|frame| {
+        let file = frame.file.rsplit('/').next().unwrap_or_default();
+        let place = format!("{file} {}", frame.function.as_deref().unwrap_or_default()).to_lowercase();
+        marks.iter().any(|mark| place.contains(mark))
+    });
+    let in_library = uses_models && symptom.source().is_none();
     let mut failed = journal.entries().filter_map(|entry| match entry {
         Entry::FailedRequest { request } if symptom.kind == FindingKind::Exception => Some(request.url.as_str()),
         _ => None,

@@ -12,9 +12,18 @@ async function thrownIn(app, options) {
   return { ...result, ...errors(result.report)[0] };
 }
 
-test("an inline source map without contents gets its excerpt from the server", async () => {
-  const { source, stack } = await thrownIn(await switches({ sourcemap: "inline", sourcesContent: false }));
+test("an inline source map without contents gets its excerpt from the server, and restores names", async () => {
+  const main = `${SOURCE.replace("bellAlso?.()", "ringBell()")}
+    function ringBell() { return swingClapper(); }
+    const swingClapper = () => bellAlso?.();`;
+  const { source, stack } = await thrownIn(
+    await switches({ sourcemap: "inline", sourcesContent: false }, { "src/main.js": main }),
+  );
   assert.deepEqual([source.file, source.line], ["src/main.js", THROW_LINE]);
+  assert.deepEqual(
+    stack.slice(0, 3).map((frame) => frame.function),
+    ["throws", "swingClapper", "ringBell"],
+  );
   assert.match(source.excerpt.lines.join("\n"), /the bell cracked/);
   assert.deepEqual(
     stack.filter(({ file }) => !/^(src|node_modules)\//.test(file)),

@@ -125,6 +125,7 @@ fn a_throw_that_a_failed_request_explains_is_only_a_warning() {
     assert_eq!(severity(NO_MESH, library, model), Severity::Warning);
     assert_eq!(severity(&format!("Error: no file at {model}"), "src/main.js", model), Severity::Warning);
     assert_eq!(severity(NO_MESH, "src/main.js", model), Severity::Error);
+    assert_eq!(severity(NO_MESH, "node_modules/three/src/core/Object3D.js", model), Severity::Error);
     assert_eq!(severity(NO_MESH, library, "https://example.test/favicon.ico"), Severity::Error);
 }
 

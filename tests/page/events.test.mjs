@@ -2,6 +2,7 @@
 /* global app */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { lineIn } from "../support/site.mjs";
 import { openBrowser } from "./support/browser.mjs";
 import { ENTER_BUTTON, serveRaw } from "./support/pages.mjs";
 
@@ -16,6 +17,8 @@ app.trouble = {
   listener: () => app.session.addEventListener("selectstart", () => fail("listener")),
   rejection: () => setTimeout(async () => fail("rejection")),
   misuse: () => app.session.addEventListener("selectstart", ({ frame }) => frame.getViewerPose(app.space)),
+  unsupported: () => app.session.requestReferenceSpace("bounded-floor"),
+  twice: () => navigator.xr.requestSession("immersive-vr"),
   always: () => (app.onFrame = () => fail("always")),
   logged: () => console.error(new Error("logged")),
   handled: () => setTimeout(() => Promise.reject(new Error("handled")).catch(() => {})),
@@ -56,6 +59,13 @@ test("what the emulator throws at a listener keeps its message and the app's lin
   const { seen } = await browser.play(url, makeTrouble, { parameter: { kinds: ["misuse"] } });
   assert.match(seen.misuse[0].message, /^InvalidStateError: getViewerPose needs/);
   assert.match(seen.misuse[0].stack, /^\s*at .*trouble\.js:\d+:\d+/);
+});
+
+test("a promise that the emulator rejects names the app's call", async () => {
+  const kinds = ["unsupported", "twice"];
+  const { seen } = await browser.play(url, makeTrouble, { parameter: { kinds } });
+  for (const kind of kinds)
+    assert.match(seen[kind][0].stack, new RegExp(`^.*trouble\\.js:${lineIn(TROUBLE, `${kind}:`)}:`));
 });
 
 test("an exception in every frame is passed on three times a second", async () => {

@@ -2,6 +2,7 @@
 import { isIgnored, originalPositionFor } from "@jridgewell/trace-mapping";
 import { parseStack } from "error-stack-parser-es/lite";
 import type { Excerpt, StackFrame } from "../../pkg/protocol.js";
+import { originalName } from "./names.ts";
 import type { Scripts as NodeScripts } from "./scripts.ts";
 
 /** The script-tag mode has its own, which fetches through the browser. */
@@ -25,8 +26,15 @@ export async function framesOf(stack: string, scripts: Scripts): Promise<StackFr
   const places = lines
     .flatMap((line) => parseStack(line.replace(/^(\s+at )async /, "$1")))
     .filter(({ file }) => HAS_ADDRESS.test(file ?? ""));
-  const locate = ({ file = "", line = 1, col = 1, function: name }: (typeof places)[number]): Promise<StackFrame> =>
-    frameAt(scripts, file, line, col).then((frame) => ({ ...frame, function: name?.slice(0, 200) ?? null }));
+  const locate = async ({
+    file = "",
+    line = 1,
+    col = 1,
+    function: name,
+  }: (typeof places)[number]): Promise<StackFrame> => ({
+    ...(await frameAt(scripts, file, line, col)),
+    function: name ? (await nameAt(scripts, file, line, col, name.slice(0, 200))).slice(0, 200) : null,
+  });
   return Promise.all(places.slice(0, MOST_FRAMES).map(locate));
 }
 
@@ -43,6 +51,16 @@ async function frameAt(scripts: Scripts, address: string, line: number, column: 
     foreign: foreign || isIgnored(script.map, mapped.source),
     excerpt: excerptOf(await scripts.original(script.map, mapped.source), mapped.line),
   };
+}
+
+async function nameAt(scripts: Scripts, address: string, line: number, column: number, name: string): Promise<string> {
+  const script = await scripts.get(address);
+  try {
+    return script?.map ? String(originalName(name, script.text, script.map, line, column)) : name;
+  } catch {
+    // The map is malformed.
+    return name;
+  }
 }
 
 function originalOf(

@@ -58,10 +58,7 @@ const scratch = mat4.create();
 const newMatrix = () => mat4.create() as Float32Array;
 
 export function invalidState(message: string): DOMException {
-  const error = new DOMException(message, "InvalidStateError");
-  // An exception made by a script has no stack of its own, and the report needs the app's line.
-  Object.defineProperty(error, "stack", { value: new Error(message).stack, configurable: true });
-  return error;
+  return new DOMException(message, "InvalidStateError");
 }
 
 /** What IWER does not know about a space. Offset spaces and joints share their parent's. */
