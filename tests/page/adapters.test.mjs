@@ -21,6 +21,7 @@ function bundled(name) {
   return () => (folder ??= bundledSite({ [`src/${name}`]: appSource(name) }, options));
 }
 const three = bundled("three.js");
+const r3f = bundled("r3f.jsx");
 const babylon = bundled("babylon.js");
 const playcanvas = bundled("playcanvas.js");
 const aframe = () => site({ "index.html": appSource("aframe.html") });
@@ -34,7 +35,7 @@ const custom = () =>
 const APPS = {
   "three.js": { engine: "three", folder: three },
   "A-Frame": { engine: "aframe", folder: aframe, declares: true },
-  "React Three Fiber": { engine: "r3f", folder: bundled("r3f.jsx"), declares: true },
+  "React Three Fiber": { engine: "r3f", folder: r3f, declares: true },
   Babylon: { engine: "babylon", folder: babylon, declares: true, mirrored: true },
   "Babylon, right-handed": { engine: "babylon", folder: babylon, query: "?right-handed", declares: true },
   PlayCanvas: { engine: "playcanvas", folder: playcanvas },
@@ -391,6 +392,90 @@ test("a canvas's text is what still shows on it, in reading order", async (t) =>
     resized: ["", true],
     spelled: ["Go", true],
     kept: ["Go", false],
+  });
+});
+
+test("three.js: sprites, skins and batches are where they are drawn, and an undrawn layer is not seen", async (t) => {
+  const { url } = await serve(t, await three());
+  const seen = await browser.play(url, function* (page) {
+    const { THREE, scene } = app;
+    const add = (name, object) => scene.add(Object.assign(object, { name })) && object;
+    const star = add("star", new THREE.Sprite());
+    star.scale.set(0.4, 0.2, 1);
+    add("halo", new THREE.Sprite());
+    const geometry = new THREE.BoxGeometry();
+    const forEachVertex = (...four) => new THREE.Float32BufferAttribute(Array(24).fill(four).flat(), 4);
+    geometry.setAttribute("skinIndex", forEachVertex(0, 0, 0, 0)).setAttribute("skinWeight", forEachVertex(1, 0, 0, 0));
+    const bone = new THREE.Bone();
+    add("snake", new THREE.SkinnedMesh(geometry))
+      .add(bone)
+      .bind(new THREE.Skeleton([bone]));
+    const batch = add("gems", new THREE.BatchedMesh(2, 48, 72, new THREE.MeshBasicMaterial()));
+    for (const size of [1, 2]) {
+      const instance = batch.addInstance(batch.addGeometry(new THREE.BoxGeometry(size, size, size)));
+      batch.setMatrixAt(instance, new THREE.Matrix4().makeTranslation(size, 0, 0));
+    }
+    scene.getObjectByName("cube").layers.set(5);
+    scene.getObjectByName("shelf").layers.set(5);
+    yield;
+    Object.assign(new THREE.Raycaster(), { camera: new THREE.PerspectiveCamera() }).intersectObject(star);
+    bone.position.y = 2;
+    yield* page.frames(20);
+    batch.setColorAt(1, new THREE.Color("#881122"));
+    yield;
+    const gems = page.childrenOf(page.named("gems"));
+    const top = ({ geometry }) => page.geometries[geometry].max[1];
+    return {
+      sprites: [page.named("star").intangible, page.named("halo").intangible],
+      snake: [top(page.named("snake")), Math.max(...page.triangles(page.named("snake").geometry).positions)],
+      gems: gems.map((gem) => [
+        gem.position[0],
+        top(gem),
+        page.looks(gem.handle).colour,
+        page.changed.includes(gem.handle),
+      ]),
+      visible: [page.named("cube").visible, page.named("book").visible],
+    };
+  });
+  assert.deepEqual(seen, {
+    sprites: [false, true],
+    snake: [2.5, 2.5],
+    gems: [
+      [1, 0.5, "#ffffff", false],
+      [2, 1, "#881122", true],
+    ],
+    visible: [false, true],
+  });
+});
+
+test("React Three Fiber's default controllers and hands work without their files", async (t) => {
+  const { url } = await serve(t, await r3f());
+  const seen = await browser.play(`${url}?default-assets`, function* (page) {
+    yield* page.frames(10);
+    page.place("right", [-2, 1.5, -2]);
+    for (const value of [0, 1, 0]) {
+      page.set("right", "trigger", value);
+      yield* page.frames(5);
+    }
+    const clicks = window.clicks;
+    yield* page.command("use", { sources: "hands" });
+    yield* page.frames(30);
+    const own = page.nodes.filter((node) => node.present && node.geometry && !node.avatar).length;
+    return {
+      clicks,
+      own,
+      joint: page.named("index-finger-tip")?.present,
+      events: page.events.map(({ type, text }) => text ?? type).sort(),
+    };
+  });
+  assert.deepEqual(seen, {
+    clicks: 1,
+    own: 6,
+    joint: true,
+    events: [
+      "The models of the controllers and hands could not be fetched, so invisible ones stood in.",
+      "session-started",
+    ],
   });
 });
 

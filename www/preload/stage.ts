@@ -1,5 +1,6 @@
 // The page made ready for a test: virtual time, the emulator, and what listens for events. It knows no core.
 import type { Sources } from "../../pkg/protocol.d.ts";
+import { standInForProfiles } from "./adapters/profiles.ts";
 import { Drawing } from "./drawing/index.ts";
 import { photograph } from "./drawing/picture.ts";
 import { Emulator } from "./emulator/index.ts";
@@ -9,6 +10,7 @@ import { Exceptions } from "./events/exceptions.ts";
 import { watchListeners } from "./events/listeners.ts";
 import { Outbox } from "./events/outbox.ts";
 import { watchSounds } from "./events/sounds.ts";
+import { keepCallers } from "./events/stacks.ts";
 import { native } from "./native.ts";
 import { Clock } from "./time/clock.ts";
 import { paceDecoders } from "./time/decoders.ts";
@@ -64,6 +66,7 @@ export class Stage {
     const { seed, sources, pictures, headed, realTime } = options;
     const reseed = installRandom(seed);
     installClock(clock);
+    standInForProfiles(outbox.notice);
     paceNetwork(loads, exceptions.scriptFailed);
     paceDecoders(loads, outbox.notice);
     exceptions.install();
@@ -80,6 +83,7 @@ export class Stage {
       return family.owner === window;
     };
     this.emulator = new Emulator({ sources, clock, outbox, onThrow: exceptions.thrown, claim });
+    keepCallers();
   }
 
   /** One step of virtual time: timers, animation frames, input events, then the app's frame in its session. */

@@ -5,10 +5,9 @@ import { useRef, useState } from "react";
 import { createRoot } from "react-dom/client";
 import { CanvasTexture, Matrix4, Vector3 } from "three";
 
-const store = createXRStore({
-  emulate: false,
-  baseAssetPath: new URL("/node_modules/@webxr-input-profiles/assets/dist/profiles/", location.href).href,
-});
+const ownAssets = new URL("/node_modules/@webxr-input-profiles/assets/dist/profiles/", location.href).href;
+const store = createXRStore({ emulate: false, baseAssetPath: location.search === "?default-assets" ? undefined : ownAssets });
+window.clicks = 0;
 const paper = new CanvasTexture(document.createElement("canvas"));
 
 function Box({ color = "#ff0000", map = null, ...props }) {
@@ -45,7 +44,7 @@ function Room() {
         <Box ref={cube} name="cube" position={[x, 1, -1]} color={color} map={paper} visible={visible} />
       </Handle>
       <group name="shelf" position={[-1, 1, -1]}>
-        <Box name="book" position-y={0.5} onClick={() => {}} />
+        <Box name="book" position-y={0.5} onClick={() => window.clicks++} />
       </group>
       <Box name="ghost" position={[0, 1, -2]} visible={false} />
       <instancedMesh ref={layBricks} name="bricks" args={[undefined, undefined, 3]} position={[0, 2, -3]}>

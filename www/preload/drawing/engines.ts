@@ -16,8 +16,10 @@ export function spareThree(renderer: WebGLRenderer, isThorough: () => boolean): 
       function (camera, scene, geometry, material, object, group) {
         // The second eye has no width.
         if (camera.viewport?.z === 0 && prepared.has(material)) return;
-        if (prepared.get(material) === material.version && !material.uniforms && !isThorough()) return;
-        prepared.set(material, material.version);
+        // Until r112 a material had a flag in place of a version.
+        const version = material.version ?? (material.needsUpdate ? NaN : 0);
+        if (prepared.get(material) === version && !material.uniforms && !isThorough()) return;
+        prepared.set(material, version);
         original.call(this, camera, scene, geometry, material, object, group);
       },
   );

@@ -4,7 +4,9 @@ import type { Reading, Report } from "./adapter.ts";
 import { mixNumbers } from "./hash.ts";
 import { type Colour, colourAt } from "./values.ts";
 
-const MOST_INSTANCES = 2000;
+export const MOST_INSTANCES = 2000;
+
+export const WHITE = [1, 1, 1, 1];
 
 export class Instance<Holder> {
   constructor(
@@ -48,12 +50,14 @@ export function reportInstances<Holder extends object>(
   reading.shape = shape;
   reading.content = content;
   reading.matrix = matrix;
+  // The list of colours is made, all white, when the first is set.
+  const untinted = mixNumbers(material, WHITE, 0, numbersPerColour);
   const reported = Math.min(count, Math.floor(matrices.length / 16), MOST_INSTANCES);
   for (let index = 0; index < reported; index++) {
     for (let at = 0; at < 16; at++) matrix[at] = matrices[index * 16 + at];
     mat4.multiply(matrix, worldFromHolder, matrix);
     const colour = index * numbersPerColour;
-    reading.material = colours ? mixNumbers(material, colours, colour, colour + numbersPerColour) : material;
+    reading.material = colours ? mixNumbers(material, colours, colour, colour + numbersPerColour) : untinted;
     report((known[index] ??= new Instance(holder, index)), handle, reading);
   }
   return handle;

@@ -6,7 +6,7 @@ export interface Colour {
   b: number;
 }
 
-export const WHITE: Colour = { r: 1, g: 1, b: 1 };
+const WHITE: Colour = { r: 1, g: 1, b: 1 };
 
 export const colourAt = (numbers: ArrayLike<number>, at: number): Colour => ({
   r: numbers[at],

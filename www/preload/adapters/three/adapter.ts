@@ -7,12 +7,25 @@ import { FLAG, isCanvas, isSky, newReading } from "../../scene/adapter.ts";
 import { mix, mixNumbers, mixText } from "../../scene/hash.ts";
 import { Instance, reportInstances, tintOf } from "../../scene/instances.ts";
 import { Shapes } from "../../scene/shapes.ts";
+import { type Batch, Batches, isBatch, tintInBatch } from "./batches.ts";
+import { hasFaces, mixFaceColours, revisionOfFaces, trianglesOfFaces } from "./faces.ts";
 import { instancesOf, kindOf, revisionOf, trianglesOf, versionOf } from "./geometry.ts";
 import { readLight, readMaterial, readScene } from "./hashes.ts";
 import { lookOfLight, lookOfMaterials, lookOfScene } from "./looks.ts";
-import { isMeshUiText, meshOfText } from "./mesh-ui.ts";
-import { isTroikaText, lookOfTroikaText, readTroikaText } from "./troika.ts";
-import { isComponent, isDrawnForComponents, isSpared, isUikitText, lookOfComponent, readComponent } from "./uikit.ts";
+import { type MeshUiText, isMeshUiText, meshOfText } from "./mesh-ui.ts";
+import { Skins } from "./skins.ts";
+import { type Sort, sortOf } from "./sorts.ts";
+import { readSprite } from "./sprites.ts";
+import { type TroikaText, isTroikaText, lookOfTroikaText, readTroikaText } from "./troika.ts";
+import {
+  type Component,
+  isComponent,
+  isDrawnForComponents,
+  isSpared,
+  isUikitText,
+  lookOfComponent,
+  readComponent,
+} from "./uikit.ts";
 import type { ThreeWatch } from "./watch.ts";
 
 const BACK_SIDE = 1;
@@ -29,6 +42,11 @@ export class ThreeAdapter implements Adapter<Node> {
   readonly engine: string = "three";
   private reading = newReading();
   private shapes = new Shapes(trianglesOf);
+  private faceShapes = new Shapes(trianglesOfFaces);
+  private batches = new Batches();
+  private skins = new Skins();
+  /** Nothing aims at the player's own hands, which bend all the time. */
+  private avatars = new WeakSet<object>();
   private aimedAt = new WeakSet<object>();
   private watchedPrototypes = new Set<object>();
 
@@ -44,23 +62,26 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   describe(node: Node): Description<Node> {
-    if (node instanceof Instance) return { name: "", kind: kindOf(node.holder.geometry!), declares: [] };
-    if (node.isMesh) this.watchRaycasts(node);
+    if (node instanceof Instance) {
+      const { holder } = node;
+      // Stored files know a batch as one object, by its name.
+      return { name: isBatch(holder) ? this.nameOf(holder) : "", kind: kindOf(holder.geometry!), declares: [] };
+    }
+    if (node.isMesh || node.isSprite) this.watchRaycasts(node);
     return { name: this.nameOf(node), kind: this.kindOf(node), declares: this.declarations(node) };
   }
 
   look(node: Node): Look {
     if (node instanceof Instance) {
       const { holder, index } = node;
-      return lookOfMaterials(
-        holder.material,
-        holder.geometry,
-        tintOf(instancesOf(holder as THREE.InstancedMesh), index),
-      );
+      const tint = isBatch(holder)
+        ? tintInBatch(holder, index)
+        : tintOf(instancesOf(holder as THREE.InstancedMesh), index);
+      return lookOfMaterials(holder.material, holder.geometry, tint);
     }
     if (node.isScene) return lookOfScene(node as THREE.Scene);
     if (node.isLight) return lookOfLight(node as THREE.Light);
-    if (node.isInstancedMesh) return {};
+    if (node.isInstancedMesh || isBatch(node)) return {};
     if (isTroikaText(node)) return lookOfTroikaText(node);
     if (isComponent(node)) return lookOfComponent(node);
     if (isMeshUiText(node))
@@ -70,7 +91,9 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   isAvatar(node: Node): boolean {
-    return this.isToolkitMade(node instanceof Instance ? node.holder : node);
+    const isAvatar = this.isToolkitMade(node instanceof Instance ? node.holder : node);
+    if (isAvatar) this.avatars.add(node);
+    return isAvatar;
   }
 
   worldFromReference(): Matrix | undefined {
@@ -78,7 +101,8 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   referenceSpace(): unknown {
-    return this.watch.renderer?.xr.getReferenceSpace();
+    // Before r112 it is private, and is the one that the app last asked for.
+    return this.watch.manager?.getReferenceSpace?.();
   }
 
   protected nameOf(object: Thing): string {
@@ -90,7 +114,7 @@ export class ThreeAdapter implements Adapter<Node> {
     if (typeof object.text === "string" || isUikitText(object)) return "text";
     // As its mesh was called in stored files.
     if (isMeshUiText(object)) return "mesh";
-    if (object.isMesh && !object.isInstancedMesh) return kindOf(object.geometry!);
+    if (object.isMesh && !object.isInstancedMesh && !isBatch(object)) return kindOf(object.geometry!);
     if (object.isLine) return "line";
     if (object.isPoints) return "points";
     if (object.isSprite) return "sprite";
@@ -123,56 +147,75 @@ export class ThreeAdapter implements Adapter<Node> {
 
   private visit(object: Thing, parent: number | undefined, isParentShown: boolean, report: Report<Node>): void {
     const { reading } = this;
-    if (object.isInstancedMesh && isDrawnForComponents(object)) return;
-    const isShown = isParentShown && (object.visible || (isComponent(object) && isSpared(object)));
-    const standsFor = isMeshUiText(object) ? meshOfText(object) : undefined;
+    const { isInstancedMesh, children } = object;
+    if (isInstancedMesh && isDrawnForComponents(object)) return;
+    const sort = sortOf(object);
+    const isShown = isParentShown && (object.visible || (sort === "uikit" && isSpared(object as Component)));
+    const drawn = sort === "mesh-ui" ? meshOfText(object as MeshUiText) : object;
     reading.matrix = object.matrixWorld.elements;
-    reading.flags = isShown ? FLAG.visible : 0;
+    // Unlike `visible`, an object's layers say nothing about its children.
+    reading.flags = isShown && object.layers.mask & this.watch.layers ? FLAG.visible : 0;
     reading.shape = undefined;
     reading.material = reading.content = 0;
-    if (object.geometry?.attributes) this.readDrawn(object, object.geometry);
-    else if (isMeshUiText(object)) this.readMeshUiText(object.content, standsFor);
+    if (drawn?.geometry) this.readDrawn(drawn, drawn.geometry, sort);
     else if (object.isLight) readLight(object as THREE.Light, reading);
     else if (parent === undefined) readScene(object as THREE.Scene, reading);
+    if (sort === "mesh-ui") reading.content = mixText(0, String((object as MeshUiText).content ?? ""));
     this.readExtras(object, reading);
-    const handle = object.isInstancedMesh
-      ? reportInstances(object, parent, reading, instancesOf(object as THREE.InstancedMesh), report)
-      : report(object, parent, reading);
-    const { children } = object;
+    let handle;
+    if (isInstancedMesh)
+      handle = reportInstances(object, parent, reading, instancesOf(object as THREE.InstancedMesh), report);
+    else if (sort === "batch") handle = this.batches.report(object as Batch, parent, reading, report);
+    else handle = report(object, parent, reading);
     for (let index = 0; index < children.length; index++) {
-      if (children[index] !== standsFor) this.visit(children[index], handle, isShown, report);
+      if (children[index] !== drawn) this.visit(children[index], handle, isShown, report);
     }
   }
 
-  private readMeshUiText(text: unknown, mesh: Thing | undefined): void {
-    if (mesh?.geometry) this.readDrawn(mesh, mesh.geometry);
-    this.reading.content = mixText(0, String(text ?? ""));
-  }
-
-  private readDrawn(object: Thing, geometry: THREE.BufferGeometry): void {
+  private readDrawn(object: Thing, geometry: THREE.BufferGeometry, sort: Sort): void {
     const { reading } = this;
-    const { morphTargetInfluences } = object;
-    const revision = revisionOf(geometry);
-    reading.shape = this.shapes.get(geometry, revision);
-    reading.content = mix(mix(revision, versionOf(geometry.attributes.color)), versionOf(geometry.attributes.uv));
-    if (morphTargetInfluences) reading.content = mixNumbers(reading.content, morphTargetInfluences);
+    const { attributes } = geometry;
+    // An app may keep anything in a group's `geometry`.
+    if (!attributes && !hasFaces(geometry)) return;
+    if (sort !== "batch") this.readGeometry(object, geometry);
     // Troika makes its material when it is asked for it.
-    const material = isTroikaText(object) ? undefined : object.material;
+    const material = sort === "troika" ? undefined : object.material;
     let isDrawn = false;
-    if (Array.isArray(material)) for (const part of material) isDrawn = readMaterial(part, reading) || isDrawn;
-    else isDrawn = isTroikaText(object) ? readTroikaText(object, reading) : readMaterial(material, reading);
-    if (isComponent(object)) return readComponent(object, reading.flags !== 0, isDrawn, reading);
+    if (sort === "troika") isDrawn = readTroikaText(object as unknown as TroikaText, reading);
+    else if (!Array.isArray(material)) isDrawn = readMaterial(material, reading);
+    else for (const part of material) isDrawn = readMaterial(part, reading) || isDrawn;
+    if (sort === "uikit") return readComponent(object as Component, reading.flags !== 0, isDrawn, reading);
+    if (sort === "sprite") readSprite(object as THREE.Sprite, reading);
+    else if (sort === "skin" && !this.avatars.has(object)) this.skins.read(object as THREE.SkinnedMesh, reading);
     if (material && typeof object.text === "string") reading.content = mixText(reading.content, object.text);
     if (!isDrawn) reading.flags = 0;
-    if (this.aimedAt.has(object)) {
+    const isAimedAt = this.aimedAt.has(object);
+    if (isAimedAt) {
       reading.flags |= FLAG.aimedAt;
       if (isCanvas((material as THREE.MeshBasicMaterial | undefined)?.map?.image)) reading.flags |= FLAG.canvas;
     }
 
     const isBackdrop = (material as THREE.Material | undefined)?.side === BACK_SIDE && isSky(reading);
     // Wide lines are meshes with these attributes.
-    const isLine = geometry.attributes.instanceStart !== undefined || geometry.attributes.previous !== undefined;
-    if (!object.isMesh || isBackdrop || isLine) reading.flags |= FLAG.intangible;
+    const isLine = attributes?.instanceStart !== undefined || attributes?.previous !== undefined;
+    // Most sprites are halos and sparks, which stop no ray.
+    const isSolid = object.isMesh || (sort === "sprite" && isAimedAt);
+    if (!isSolid || isBackdrop || isLine) reading.flags |= FLAG.intangible;
+  }
+
+  private readGeometry({ morphTargetInfluences }: Thing, geometry: THREE.BufferGeometry): void {
+    const { reading } = this;
+    const { attributes } = geometry;
+    if (attributes) {
+      const revision = revisionOf(geometry);
+      reading.shape = this.shapes.get(geometry, revision);
+      reading.content = mix(mix(revision, versionOf(attributes.color)), versionOf(attributes.uv));
+    } else if (hasFaces(geometry)) {
+      const revision = revisionOfFaces(geometry);
+      reading.shape = this.faceShapes.get(geometry, revision);
+      reading.content = mixFaceColours(revision, geometry);
+    }
+    if (morphTargetInfluences) reading.content = mixNumbers(reading.content, morphTargetInfluences);
   }
 
   /** A raycaster calls `raycast` on each object that it is given, which shows what the app aims at. */

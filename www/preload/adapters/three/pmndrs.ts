@@ -69,7 +69,7 @@ export class PmndrsAdapter extends ThreeAdapter {
   }
 
   private noteLaser(laser: Object3D): void {
-    const sources = [...(this.watch.renderer?.xr.getSession()?.inputSources ?? [])];
+    const sources = [...(this.watch.manager?.getSession()?.inputSources ?? [])];
     for (let above: Listening | null = laser; above; above = above.parent) {
       const { xrSpace } = above;
       const source = sources.find(({ targetRaySpace }) => targetRaySpace === xrSpace);

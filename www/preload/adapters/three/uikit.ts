@@ -36,7 +36,7 @@ export const isUikitText = (object: Thing): boolean => isComponent(object) && ob
 
 /** Before 1.0 the components are not in the scene, and the instances of the backgrounds are all there is to aim at. */
 export function isDrawnForComponents({ geometry, parent }: Thing): boolean {
-  const { instanceUVOffset, aClipping } = geometry!.attributes;
+  const { instanceUVOffset, aClipping } = geometry?.attributes ?? {};
   return instanceUVOffset !== undefined || (aClipping !== undefined && parent !== null && isComponent(parent));
 }
 

@@ -1,6 +1,18 @@
 // Finds what three.js shows, through the hook that it offers its developer tools.
-import type { Camera, Object3D, Scene, WebGLRenderer } from "three";
+import type { Camera, Object3D, Scene, WebGLRenderer, WebXRManager } from "three";
 import { before, wrap } from "../../native.ts";
+
+/** It was `vr` until r112. */
+const managerOf = (renderer: WebGLRenderer): WebXRManager => renderer.xr ?? (renderer as { vr?: WebXRManager }).vr;
+
+/** It was a method until r113. */
+function isPresenting(manager: WebXRManager): boolean {
+  const value: unknown = manager.isPresenting;
+  return typeof value === "function" ? value.call(manager) : value === true;
+}
+
+/** Each eye adds a layer of its own, and old versions always draw layer 0. */
+const EYE_LAYERS = 0b111;
 
 export class ThreeWatch {
   revision: string | undefined;
@@ -10,6 +22,9 @@ export class ThreeWatch {
   readonly inputGroups = new WeakSet<Object3D>();
   /** The page has a renderer. */
   isFollowing = false;
+  /** The mask of the layers that those scenes were drawn with. */
+  layers = EYE_LAYERS;
+  private renderedLayers = EYE_LAYERS;
   private shown: Scene[] = [];
   private rendered: Scene[] = [];
 
@@ -19,8 +34,12 @@ export class ThreeWatch {
     hook.addEventListener("register", (event) => (this.revision ??= (event as CustomEvent).detail?.revision));
     hook.addEventListener("observe", (event) => {
       const { detail } = event as CustomEvent;
-      if (detail?.xr && detail.domElement) this.follow(detail);
+      if (detail?.domElement && managerOf(detail)) this.follow(detail);
     });
+  }
+
+  get manager(): WebXRManager | undefined {
+    return this.renderer && managerOf(this.renderer);
   }
 
   /** For a renderer that the hook missed. It asks each object that it draws for `isLOD`, and the scene first. */
@@ -46,9 +65,10 @@ export class ThreeWatch {
     this.isFollowing = true;
     this.onRenderer(renderer);
     before(renderer, "render", (scene, camera) => this.noteRender(renderer, scene, camera));
+    const manager = managerOf(renderer);
     for (const name of ["getController", "getControllerGrip", "getHand"]) {
-      wrap(renderer.xr, name, (original) => (index) => {
-        const group = original.call(renderer.xr, index);
+      wrap(manager, name, (original) => (index) => {
+        const group = original.call(manager, index);
         this.inputGroups.add(group);
         return group;
       });
@@ -60,14 +80,19 @@ export class ThreeWatch {
     const { rendered, shown } = this;
     if (rendered.length === 0) return shown;
     shown.length = 0;
+    this.layers = this.renderedLayers;
+    this.renderedLayers = EYE_LAYERS;
     this.rendered = shown;
     return (this.shown = rendered);
   }
 
   private noteRender(renderer: WebGLRenderer, scene: Scene, camera: Camera): void {
+    const manager = managerOf(renderer);
     // Full-screen passes have a flat camera, and mirrors and cube maps are drawn with XR turned off.
-    if (!renderer.xr.isPresenting || !scene?.isScene || !(camera && "isPerspectiveCamera" in camera)) return;
-    if ((!renderer.xr.enabled && this.renderer) || this.rendered.includes(scene)) return;
+    if (!isPresenting(manager) || !scene?.isScene || !(camera && "isPerspectiveCamera" in camera)) return;
+    // An app may draw a scene in several passes, each with its own layers.
+    this.renderedLayers |= camera.layers.mask;
+    if ((!manager.enabled && this.renderer) || this.rendered.includes(scene)) return;
     const isMain = this.rendered.length === 0 || scene.children.length > this.rendered[0].children.length;
     if (!isMain) return void this.rendered.push(scene);
     this.rendered.unshift(scene);
