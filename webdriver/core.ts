@@ -1,7 +1,7 @@
 // The Rust core, as Node sees it.
 import fs from "node:fs";
 import * as core from "../pkg/ghosthand.js";
-import { UserError, fileProblem, messageOf } from "./errors.ts";
+import { UserError, fileProblem, machineProblem, messageOf } from "./errors.ts";
 
 export type Core = typeof core;
 
@@ -22,7 +22,7 @@ export function askCore<Answer>(question: (core: Core) => Answer, remedy = ""): 
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError || error instanceof TypeError || error instanceof UserError)
       throw error;
-    throw new UserError(messageOf(error), remedy);
+    throw machineProblem(error) ?? new UserError(messageOf(error), remedy);
   }
 }
 

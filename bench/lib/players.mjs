@@ -49,7 +49,7 @@ async function play(worker, url, options, hear = () => undefined) {
   const tab = await worker.take();
   await tab.prepare(episodeScript({ headed: false, realTime: false, ...options }, [], true), [], url);
   let enterSeconds;
-  const episode = new Episode(tab, (entry) => {
+  const episode = new Episode(tab, options.assignment.loadTimeout, (entry) => {
     if (entry.type === "entered") enterSeconds = secondsSince(started);
     hear(entry);
   });

@@ -131,15 +131,20 @@ impl Agenda {
         let unreached = chosen.iter().map(|candidate| &candidate.body.id).filter(|id| {
             out_of_budget && !probed.contains(id.as_str()) && tester.knowledge.flows_of(id).next().is_none()
         });
-        let left: [(String, Vec<String>); 4] = [
-            ("they look like others that did nothing".to_owned(), lookalikes),
-            (format!("only the {MOST_CANDIDATES} likeliest objects are probed"), surplus),
-            ("nothing suggests that these pairs fit, and there are too many to try".to_owned(), pairs),
-            ("the budget ran out".to_owned(), unreached.cloned().collect()),
+        let left: [(String, Vec<String>, bool); 4] = [
+            ("they look like others that did nothing".to_owned(), lookalikes, false),
+            (format!("only the {MOST_CANDIDATES} likeliest objects are probed"), surplus, true),
+            ("nothing suggests that these pairs fit, and there are too many to try".to_owned(), pairs, false),
+            ("the budget ran out".to_owned(), unreached.cloned().collect(), false),
         ];
-        for (reason, ids) in left.into_iter().filter(|(_, ids)| self.discovers && !ids.is_empty()) {
+        for (reason, ids, likely) in left.into_iter().filter(|(_, ids, _)| self.discovers && !ids.is_empty()) {
             tester.record(Entry::Untried {
-                untried: Untried { reason, count: ids.len() as u32, examples: ids.into_iter().take(10).collect() },
+                untried: Untried {
+                    reason,
+                    likely,
+                    count: ids.len() as u32,
+                    examples: ids.into_iter().take(10).collect(),
+                },
             });
         }
     }

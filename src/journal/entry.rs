@@ -161,6 +161,9 @@ pub struct Untried {
     pub count: u32,
     /// The first few: object ids, or `item>receptacle` pairs.
     pub examples: Vec<String>,
+    /// They are likely targets, so the run is incomplete without them. An episode's ending tells that of a budget.
+    #[serde(default)]
+    pub likely: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

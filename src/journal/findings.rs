@@ -1,6 +1,6 @@
 //! Merges the symptoms of a run into cases, and says how far each has been confirmed.
 
-use super::entry::{Entry, Picture};
+use super::entry::{Ending, Entry, Picture};
 use super::job::Purpose;
 use super::record::{Episode, Journal, attempts_in};
 use super::step::Step;
@@ -61,7 +61,11 @@ impl Symptom {
     pub fn is_self_evident(&self) -> bool {
         matches!(
             self.kind,
-            FindingKind::Exception | FindingKind::Hang | FindingKind::Crash | FindingKind::InvalidTransform
+            FindingKind::Exception
+                | FindingKind::Hang
+                | FindingKind::Crash
+                | FindingKind::ContextLost
+                | FindingKind::InvalidTransform
         )
     }
 }
@@ -128,9 +132,8 @@ impl<'a> Case<'a> {
     /// A fresh scene was tried, and did not bear it out.
     pub fn is_refuted(&self) -> bool {
         let ended = |episodes: &[&Episode]| {
-            episodes
-                .iter()
-                .any(|episode| episode.ending().is_some_and(|ending| ending != super::entry::Ending::Interrupted))
+            let is_a_try = |ending| !matches!(ending, Ending::Interrupted | Ending::NeverEntered);
+            episodes.iter().any(|episode| episode.ending().is_some_and(is_a_try))
         };
         !self.is_confirmed() && if self.shortest.is_some() { ended(&self.controls) } else { ended(&self.confirmations) }
     }

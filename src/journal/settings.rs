@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::scene::description::Description;
 use crate::scene::flow::Input;
 
+const DEFAULT_LOAD_SECONDS: f64 = 180.0;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
@@ -22,6 +24,9 @@ pub struct Settings {
     pub only: Option<Vec<Phase>>,
     /// A CSS selector for the app's button that enters VR.
     pub enter: Option<String>,
+    /// Wall seconds that a load may take to get into VR.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load_timeout: Option<f64>,
     /// `--route` arguments, kept so that a replay can use them again.
     pub routes: Vec<String>,
     pub scene: Option<Description>,
@@ -44,6 +49,10 @@ impl Settings {
     /// For the page's `Math.random`. A scene file only describes the layout that its own seed gave.
     pub fn page_seed(&self) -> u32 {
         self.scene.as_ref().and_then(|scene| scene.seed).unwrap_or(self.seed())
+    }
+
+    pub fn load_timeout(&self) -> f64 {
+        self.load_timeout.unwrap_or(DEFAULT_LOAD_SECONDS)
     }
 
     pub fn runs(&self, phase: Phase) -> bool {

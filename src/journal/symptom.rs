@@ -14,6 +14,8 @@ pub enum FindingKind {
     Hang,
     /// The tab or the browser died.
     Crash,
+    /// The WebGL context that draws to the headset was lost, and not restored.
+    ContextLost,
     InvalidTransform,
     Unresponsive,
     Missing,

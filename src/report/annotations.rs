@@ -1,6 +1,6 @@
 //! GitHub Actions workflow commands, which put findings on the lines of a pull request.
 
-use super::model::{Finding, Report, Severity};
+use super::model::{Finding, Report, RunVerdict, Severity};
 use super::{text, wording};
 
 /// GitHub shows this many of each level for a step, and drops the rest without a word.
@@ -11,7 +11,7 @@ pub fn render(report: &Report, prefix: &str) -> String {
     let mut lines = Vec::new();
     for severity in [Severity::Error, Severity::Warning] {
         let findings = report.findings.iter().filter(|finding| finding.severity == severity);
-        lines.extend(findings.take(MOST_OF_A_LEVEL).map(|finding| annotation(finding, prefix)));
+        lines.extend(findings.take(MOST_OF_A_LEVEL).map(|finding| annotation(finding, prefix, report.folder())));
     }
     let mut summary: Vec<String> =
         report.figures().iter().map(|figure| format!("{}: {}", figure.label, figure.words)).collect();
@@ -19,11 +19,16 @@ pub fn render(report: &Report, prefix: &str) -> String {
         summary.push(format!("The report has {}.", text::count(rest, "more finding")));
     }
     let title = format!("ghosthand: {}", report.headline());
-    lines.push(format!("::notice title={}::{}", property(&title), message(&summary.join("\n"))));
+    let level = match report.judge() {
+        RunVerdict::Incomplete if report.shortfall().is_some() => "error",
+        RunVerdict::Incomplete => "warning",
+        _ => "notice",
+    };
+    lines.push(format!("::{level} title={}::{}", property(&title), message(&summary.join("\n"))));
     lines.join("\n") + "\n"
 }
 
-fn annotation(finding: &Finding, prefix: &str) -> String {
+fn annotation(finding: &Finding, prefix: &str, folder: &str) -> String {
     let mut properties = Vec::new();
     // A script of another site is not in the repository.
     if let Some(source) = finding.source.as_ref().filter(|source| !source.file.contains("://")) {
@@ -34,7 +39,7 @@ fn annotation(finding: &Finding, prefix: &str) -> String {
         }
     }
     properties.push(format!("title={}", property(&wording::title(finding))));
-    format!("::{} {}::{}", finding.severity, properties.join(","), message(&wording::explanation(finding)))
+    format!("::{} {}::{}", finding.severity, properties.join(","), message(&wording::explanation(finding, folder)))
 }
 
 fn message(text: &str) -> String {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::model::*;
 use super::remarks::add_remarks;
+use super::status::{broken, status};
 use crate::journal::entry::{Ending, Entry, Verdict};
 use crate::journal::findings::{Case, cases};
 use crate::journal::job::{Job, Purpose};
@@ -12,7 +13,7 @@ use crate::journal::record::Journal;
 use crate::journal::settings::Ignore;
 use crate::journal::step::{Disturbance, Step};
 use crate::journal::symptom::{FindingKind, Symptom};
-use crate::scene::flow::{Origin, Status};
+use crate::scene::flow::Origin;
 use crate::scene::naming::hash;
 
 /// Keeps the report small enough to open and to attach.
@@ -23,6 +24,7 @@ pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
     let settings = &journal.settings;
     let page = knowledge.page.clone().unwrap_or_default();
     let findings = findings(journal, knowledge);
+    let broken = broken(journal, knowledge, &findings);
     let objects = objects(journal, knowledge, &findings);
     let input = journal.episodes.iter().rev().find_map(|episode| match episode.job {
         Job::Explore { input } => Some(input),
@@ -56,7 +58,7 @@ pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
             .flows
             .iter()
             .filter(|known| known.sure || known.origin != Origin::Observed)
-            .map(|known| flow(knowledge, known))
+            .map(|known| flow(knowledge, known, &broken))
             .collect(),
         findings,
         disturbances: disturbances(journal),
@@ -71,21 +73,8 @@ fn round(seconds: f64) -> f64 {
     (seconds * 1000.0).round() / 1000.0
 }
 
-/// A flow's status, and the flow that blocks it if one does.
-pub fn status(knowledge: &Knowledge, known: &KnownFlow) -> (Status, Option<String>) {
-    if known.works() {
-        return (Status::Activated, None);
-    }
-    let mut before = knowledge.prerequisites(&known.flow.id);
-    before.extend(known.flow.grab_id());
-    match before.into_iter().find(|id| knowledge.flow(id).is_some_and(|needed| needed.failed && !needed.works())) {
-        Some(blocker) => (Status::Blocked, Some(blocker)),
-        None => (if known.failed { Status::Unresponsive } else { Status::Untried }, None),
-    }
-}
-
-fn flow(knowledge: &Knowledge, known: &KnownFlow) -> ReportedFlow {
-    let (status, blocker) = status(knowledge, known);
+fn flow(knowledge: &Knowledge, known: &KnownFlow, broken: &BTreeSet<&str>) -> ReportedFlow {
+    let (status, blocker) = status(knowledge, known, broken);
     let flow = known.flow.clone();
     ReportedFlow {
         id: flow.id,
@@ -192,7 +181,9 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
         let (sighting, symptom) = (case.best(), case.best().symptom.clone());
         let class = match (symptom.kind, symptom.frames.first()) {
             (FindingKind::Exception, Some(frame)) if frame.is_dependency() => FailureClass::Dependency,
-            (FindingKind::Exception | FindingKind::Hang | FindingKind::Crash, _) => FailureClass::App,
+            (FindingKind::Exception | FindingKind::Hang | FindingKind::Crash | FindingKind::ContextLost, _) => {
+                FailureClass::App
+            }
             _ => FailureClass::Assertion,
         };
         let likely_cause = missing_file(journal, &symptom)

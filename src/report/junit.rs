@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use maud::{Markup, PreEscaped, html};
 
-use super::model::{FailureClass, Finding, Report, ReportedFlow, Severity};
+use super::model::{FailureClass, Finding, Report, ReportedFlow, RunVerdict, Severity};
 use super::{text, wording};
 use crate::scene::flow::Status;
 
@@ -31,7 +31,7 @@ struct Case {
 }
 
 impl Case {
-    fn of_finding(finding: &Finding) -> Self {
+    fn of_finding(finding: &Finding, folder: &str) -> Self {
         let verdict = match (finding.severity, finding.class) {
             (Severity::Warning, _) => Verdict::Skipped,
             (Severity::Error, FailureClass::Assertion) => Verdict::Failure,
@@ -43,14 +43,14 @@ impl Case {
             verdict,
             kind: finding.kind.to_string(),
             message: format!("{}: {}", finding.severity, text::line(&finding.message, 300)),
-            body: format!("{title}\n\n{}", wording::explanation(finding)),
+            body: format!("{title}\n\n{}", wording::explanation(finding, folder)),
             name: title,
         }
     }
 
-    fn of_flow(flow: &ReportedFlow, errors: &[&Finding]) -> Self {
+    fn of_flow(flow: &ReportedFlow, errors: &[&Finding], folder: &str) -> Self {
         let name = text::line(&flow.id, 200);
-        if let Some(case) = errors.iter().map(|error| Self::of_finding(error)).reduce(Self::followed_by) {
+        if let Some(case) = errors.iter().map(|error| Self::of_finding(error, folder)).reduce(Self::followed_by) {
             return Self { name, ..case };
         }
         let note = flow.note.as_ref().map(|note| format!(": {}", text::line(note, 300))).unwrap_or_default();
@@ -76,11 +76,11 @@ pub fn render(report: &Report) -> String {
     for finding in &report.findings {
         match finding.flow.as_deref().filter(|flow| finding.severity == Severity::Error && ids.contains(flow)) {
             Some(flow) => errors.entry(flow).or_default().push(finding),
-            None => findings.push(Case::of_finding(finding)),
+            None => findings.push(Case::of_finding(finding, report.folder())),
         }
     }
     let errors_in = |flow: &ReportedFlow| errors.get(flow.id.as_str()).map_or(&[][..], Vec::as_slice);
-    let flows = report.flows.iter().map(|flow| Case::of_flow(flow, errors_in(flow))).collect();
+    let flows = report.flows.iter().map(|flow| Case::of_flow(flow, errors_in(flow), report.folder())).collect();
 
     let mut suites = [("run", vec![run_case(report)]), ("interactions", flows), ("findings", findings)];
     suites.iter_mut().for_each(|(_, cases)| make_names_unique(cases));
@@ -100,16 +100,26 @@ pub fn render(report: &Report) -> String {
     document.into_string()
 }
 
-/// Carries the run's time and figures, and keeps the file from being empty, which reporters take for a fault.
+/// Carries the run's verdict, time and figures, and keeps the file from being empty, which reporters take for a fault.
 fn run_case(report: &Report) -> Case {
     let figures = report.figures().into_iter().map(|figure| format!("{}: {}", figure.label, figure.words));
     Case {
         name: "the app is played in VR".to_owned(),
         file: None,
-        verdict: if report.run.interrupted { Verdict::Skipped } else { Verdict::Passed },
-        kind: String::new(),
-        message: "interrupted".to_owned(),
-        body: figures.chain(report.caveats()).collect::<Vec<_>>().join("\n"),
+        verdict: match report.judge() {
+            RunVerdict::Incomplete if report.shortfall().is_some() && !report.run.interrupted => Verdict::Error,
+            RunVerdict::Incomplete => Verdict::Skipped,
+            _ if report.run.interrupted => Verdict::Skipped,
+            _ => Verdict::Passed,
+        },
+        kind: report.judge().to_string(),
+        message: report.headline(),
+        body: [format!("Verdict: {}", report.judge())]
+            .into_iter()
+            .chain(figures)
+            .chain(report.caveats())
+            .collect::<Vec<_>>()
+            .join("\n"),
     }
 }
 

@@ -14,16 +14,21 @@ pub fn render(report: &Report) -> String {
     let mark = match report.outcome() {
         Outcome::Failed => "❌",
         Outcome::Warned => "⚠️",
-        Outcome::Inconclusive => "❔",
+        Outcome::Incomplete | Outcome::Inconclusive => "❔",
         Outcome::Passed => "✅",
     };
-    let mut blocks = vec![format!("## {mark} ghosthand: {}", report.headline())];
+    // What follows the colon may hold a page's words.
+    let headline = match report.headline().split_once(": ") {
+        Some((verdict, rest)) => format!("{verdict}: {}", escape(rest)),
+        None => report.headline(),
+    };
+    let mut blocks = vec![format!("## {mark} ghosthand: {headline}")];
     if !report.run.app.is_empty() {
         blocks.push(code(&text::line(&report.run.app, 200)));
     }
     blocks.push(lines(report.figures().iter().map(|figure| format!("- **{}:** {}", figure.label, figure.words))));
     blocks.extend(report.caveats().iter().take(MOST_ROWS).map(|caveat| format!("> {}", escape(caveat))));
-    blocks.extend(report.findings.iter().take(MOST_FINDINGS).flat_map(finding));
+    blocks.extend(report.findings.iter().take(MOST_FINDINGS).flat_map(|each| finding(each, report.folder())));
     if let Some(rest @ 1..) = report.findings.len().checked_sub(MOST_FINDINGS) {
         blocks.push(format!("The report has {}.", text::count(rest, "more finding")));
     }
@@ -31,7 +36,7 @@ pub fn render(report: &Report) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn finding(finding: &Finding) -> Vec<String> {
+fn finding(finding: &Finding, folder: &str) -> Vec<String> {
     let level = if finding.severity == Severity::Error { "Error" } else { "Warning" };
     let mut blocks = vec![
         format!("### {level}: {}", escape(&wording::title(finding))),
@@ -47,7 +52,7 @@ fn finding(finding: &Finding) -> Vec<String> {
         let rest = (finding.steps.len() > MOST_STEPS).then(|| "The report has the remaining steps.".to_owned());
         blocks.push(lines(steps.chain(rest).zip(1..).map(|(step, number)| format!("{number}. {step}"))));
     }
-    let command = wording::replay_command(finding, wording::DEFAULT_FOLDER);
+    let command = wording::replay_command(finding, folder);
     blocks.extend(command.map(|command| format!("See it again: {}", code(&command))));
     blocks
 }

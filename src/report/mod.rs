@@ -10,6 +10,8 @@ pub mod markdown;
 mod overview;
 pub mod read;
 mod remarks;
+mod status;
 pub mod terminal;
 pub mod text;
+mod verdict;
 pub mod wording;

@@ -18,7 +18,10 @@ pub const FORMAT: u32 = 1;
 #[serde(default, rename_all = "camelCase")]
 pub struct Report {
     pub format: u32,
+    pub verdict: RunVerdict,
     pub run: Run,
+    /// What was left untried, and makes a run without errors incomplete.
+    pub gaps: Vec<Gap>,
     pub objects: Vec<ReportedObject>,
     pub flows: Vec<ReportedFlow>,
     /// Errors first.
@@ -34,6 +37,45 @@ pub struct Report {
     pub picture: Option<Picture>,
     /// Lines of the app's own sources that ran. Only Chrome can tell.
     pub lines: Vec<FileCoverage>,
+    /// Where the report is, as the user would type it, for the commands that it shows. It is no part of the file.
+    #[serde(skip)]
+    pub folder: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RunVerdict {
+    Passed,
+    /// There is at least one error.
+    Failed,
+    /// There is none, but flows or likely targets were left untried.
+    #[default]
+    Incomplete,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Gap {
+    pub what: Left,
+    /// 0 for what cannot be counted.
+    pub count: u32,
+    /// Completes "left untried because …".
+    pub reason: String,
+    /// The user's own limit or rule is the reason.
+    pub chosen: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Left {
+    DescribedFlows,
+    DeclaredFlows,
+    /// No load got into VR.
+    App,
+    Objects,
+    /// Every object was tried, but not in every way.
+    Probes,
+    /// Agents, disturbances, confirmations or the learning of needs.
+    Checks,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +100,10 @@ pub struct Run {
     pub out_of_budget: bool,
     /// ISO 8601.
     pub started_at: String,
+    /// SHA-256 of the `scene.json` beside the report, by which the next run knows that it may replace that file. It is
+    /// empty when the file is the user's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene_hash: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -223,4 +269,4 @@ pub struct FileCoverage {
     pub covered: u32,
 }
 
-crate::display_as_word!(Severity, FailureClass);
+crate::display_as_word!(Severity, FailureClass, RunVerdict);

@@ -1,17 +1,17 @@
 //! The answer to "is my app all right?", and how far that answer can be trusted.
 
-use super::model::{Report, Severity};
+use super::model::{Report, RunVerdict, Severity};
 use super::text::{self, count, number};
 use super::wording;
 use crate::graph::Coverage;
-use crate::journal::settings::Strategy;
 use crate::scene::flow::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Failed,
+    Incomplete,
     Warned,
-    /// There is no error, but the run saw too little for that to mean much.
+    /// There is no error, but nothing responded, so that means little.
     Inconclusive,
     Passed,
 }
@@ -36,15 +36,17 @@ impl Report {
     }
 
     pub fn outcome(&self) -> Outcome {
-        if self.findings_of(Severity::Error) > 0 {
-            Outcome::Failed
-        } else if self.findings_of(Severity::Warning) > 0 {
-            Outcome::Warned
-        } else if self.run.interrupted || self.coverage().all.activated == 0 {
-            Outcome::Inconclusive
-        } else {
-            Outcome::Passed
+        match self.judge() {
+            RunVerdict::Failed => Outcome::Failed,
+            RunVerdict::Incomplete => Outcome::Incomplete,
+            RunVerdict::Passed if self.findings_of(Severity::Warning) > 0 => Outcome::Warned,
+            RunVerdict::Passed if self.coverage().all.activated == 0 => Outcome::Inconclusive,
+            RunVerdict::Passed => Outcome::Passed,
         }
+    }
+
+    pub fn folder(&self) -> &str {
+        self.folder.as_deref().unwrap_or(wording::DEFAULT_FOLDER)
     }
 
     pub fn headline(&self) -> String {
@@ -54,7 +56,10 @@ impl Report {
             Outcome::Failed if warnings > 0 => format!("{errors} and {}", count(warnings, "warning")),
             Outcome::Failed => format!("{errors} found"),
             Outcome::Warned => format!("No errors, {}", count(warnings, "warning")),
-            Outcome::Inconclusive if self.run.interrupted => "No errors before the interruption".to_owned(),
+            Outcome::Incomplete => {
+                let gap = self.gaps_in_words().into_iter().next();
+                format!("Incomplete: {}", gap.as_deref().unwrap_or("the run was interrupted"))
+            }
             Outcome::Inconclusive => "No errors, but nothing responded".to_owned(),
             Outcome::Passed => "No problems found".to_owned(),
         }
@@ -115,8 +120,10 @@ impl Report {
         if self.run.interrupted {
             caveats.push("The run was interrupted. This is what it had seen by then.".to_owned());
         }
-        if self.run.out_of_budget && self.run.strategy == Strategy::Graph {
-            caveats.push("Time ran out with things left to try. A larger --budget gets further.".to_owned());
+        let in_headline = usize::from(self.outcome() == Outcome::Incomplete);
+        caveats.extend(self.gaps_in_words().iter().skip(in_headline).map(|gap| format!("{}.", text::capitalised(gap))));
+        if self.gaps.iter().any(|gap| gap.reason.contains("budget")) {
+            caveats.push("A larger --budget gets further.".to_owned());
         }
         caveats.extend(self.notices.iter().map(|notice| text::line(notice, 600)));
         if let Some(first) = self.failed_requests.first() {

@@ -19,6 +19,7 @@ pub enum ReadError {
 #[derive(Deserialize)]
 struct Head {
     format: Option<u32>,
+    verdict: Option<IgnoredAny>,
     run: Option<IgnoredAny>,
     findings: Option<IgnoredAny>,
 }
@@ -26,10 +27,16 @@ struct Head {
 pub fn read(text: &str) -> Result<Report, ReadError> {
     let text = text.trim_start_matches('\u{feff}');
     match serde_json::from_str(text) {
-        Ok(Head { format: Some(format), run: Some(_), findings: Some(_) }) if format > FORMAT => {
+        Ok(Head { format: Some(format), run: Some(_), findings: Some(_), .. }) if format > FORMAT => {
             Err(ReadError::Newer(format))
         }
-        Ok(Head { run: Some(_), findings: Some(_), .. }) => Ok(serde_json::from_str(text)?),
+        Ok(Head { run: Some(_), findings: Some(_), verdict, .. }) => {
+            let mut report: Report = serde_json::from_str(text)?;
+            if verdict.is_none() {
+                report.supply_verdict();
+            }
+            Ok(report)
+        }
         Err(error) if text.contains("\"simulatedSeconds\"") => Err(error.into()),
         _ => Err(ReadError::NotAReport),
     }

@@ -61,10 +61,10 @@ pub fn render(report: &Report, folder: &str, colour: bool) -> String {
     let (style, mark) = match report.outcome() {
         Outcome::Failed => (RED, '✗'),
         Outcome::Warned => (YELLOW, '!'),
-        Outcome::Inconclusive => (YELLOW, '?'),
+        Outcome::Incomplete | Outcome::Inconclusive => (YELLOW, '?'),
         Outcome::Passed => (GREEN, '✓'),
     };
-    let headline = screen.paint(style, &format!("{mark} {}", report.headline()));
+    let headline = screen.paint(style, &format!("{mark} {}", report.headline().replace("##[", "## [")));
     screen.lines.push(format!("{headline}  {}", screen.paint(DIM, &text::line(&report.run.app, 120))));
     screen.gap();
 

@@ -38,6 +38,7 @@ pub fn kind_title(kind: FindingKind, object: Option<&str>) -> String {
         FindingKind::Exception => using("throws an exception", "The app throws an exception"),
         FindingKind::Hang => using("freezes the app", "The app freezes"),
         FindingKind::Crash => using("crashes the tab", "The tab crashes"),
+        FindingKind::ContextLost => using("loses the WebGL context", "The app loses its WebGL context"),
         FindingKind::InvalidTransform => format!("{} gets a pose that is not a number", subject("An object")),
         FindingKind::Unresponsive => format!("{} does not respond", subject("An interaction")),
         FindingKind::Missing => format!("{} is missing from the scene", subject("An object")),
@@ -63,6 +64,9 @@ pub fn why_it_matters(kind: FindingKind) -> &'static str {
         }
         FindingKind::Hang => "The view stops following the head, and the player has to quit the browser.",
         FindingKind::Crash => "The player is thrown out of VR and loses their progress.",
+        FindingKind::ContextLost => {
+            "Nothing more is drawn, so the headset goes black or freezes until the page is reloaded."
+        }
         FindingKind::InvalidTransform => {
             "An object with NaN in its pose vanishes for good, and the NaN spreads to whatever is computed from it."
         }
@@ -100,7 +104,7 @@ pub fn replay_command(finding: &Finding, folder: &str) -> Option<String> {
 }
 
 /// Everything about a finding but its title, as plain text.
-pub fn explanation(finding: &Finding) -> String {
+pub fn explanation(finding: &Finding, folder: &str) -> String {
     let mut lines = vec![text::block(&finding.message, 2000)];
     lines.extend(finding.source.as_ref().map(|source| format!("at {}", place(source))));
     lines.push(format!("\nWhy it matters: {}", why_it_matters(finding.kind)));
@@ -116,7 +120,7 @@ pub fn explanation(finding: &Finding) -> String {
         let proof = finding.proof.iter();
         lines.extend(proof.map(|tried| format!("  - {}: {}", approach(tried.approach), contact(tried))));
     }
-    lines.extend(replay_command(finding, DEFAULT_FOLDER).map(|command| format!("\nSee it again: {command}")));
+    lines.extend(replay_command(finding, folder).map(|command| format!("\nSee it again: {command}")));
     lines.join("\n")
 }
 

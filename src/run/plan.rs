@@ -18,7 +18,7 @@ use crate::scene::flow::{Change, Input, Kind, Origin};
 pub const DEFAULT_BUDGET_SECONDS: f64 = 3600.0;
 /// The paper's ten minutes.
 const DEFAULT_RANDOM_SECONDS: f64 = 600.0;
-const MOST_EXPLORATIONS: usize = 40;
+pub const MOST_EXPLORATIONS: usize = 40;
 /// Past these many page loads, a flow whose needs are still open is reported but not relied on.
 const MOST_ISOLATIONS: usize = 30;
 /// Past these many, findings are reported as warnings without a confirmation.

@@ -22,6 +22,8 @@ pub struct Assignment {
     /// The input sources that the session starts with.
     pub sources: Sources,
     pub enter: Option<String>,
+    /// Wall seconds that the page may take to get into VR while it downloads.
+    pub load_timeout: f64,
     /// The core may ask for pictures. Otherwise nothing is ever drawn.
     pub pictures: bool,
     /// For the core in the page; the driver does not look inside.
@@ -49,6 +51,8 @@ pub enum Inability {
     NoSuchButton,
     /// The app asked for a session that was refused, or never drew a frame in it.
     SessionFailed,
+    /// The page was still downloading when its time was up. `details` are what it waited for.
+    StillLoading,
     NoWebgl,
     /// The core could not be compiled, as under a Content-Security-Policy.
     NoWasm,
@@ -105,6 +109,10 @@ pub struct Results {
     pub scene: String,
     /// The texts of `replays/1.json`, `replays/2.json` and so on.
     pub replays: Vec<String>,
+    /// How `scene` differs from the scene file that the run was given, in lines for the terminal.
+    pub changes: Vec<String>,
+    /// What keeps a run without errors from exiting 0.
+    pub shortfall: Option<String>,
 }
 
 /// How a replay came out.

@@ -120,6 +120,8 @@ pub enum PageEvent {
     Haptic,
     SessionStarted,
     SessionEnded,
+    /// The session's WebGL context has been lost for a second.
+    ContextLost,
     /// The answer to a request for a picture: a `data:image/jpeg;base64,` URL.
     Picture {
         data: String,

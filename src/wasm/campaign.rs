@@ -24,15 +24,13 @@ impl Campaign {
     }
 
     pub fn restore(journal: String) -> Result<Campaign, JsError> {
-        Self::merge(vec![journal])
+        Ok(Self(campaign::Campaign::resume(campaign::read_journal("the journal", &journal)?)))
     }
 
-    pub fn merge(journals: Vec<String>) -> Result<Campaign, JsError> {
-        let read = |text: &String| {
-            serde_json::from_str(text)
-                .map_err(|error| JsError::new(&format!("this is not a journal that ghosthand wrote ({error}).")))
-        };
-        Ok(Self(campaign::Campaign::resume(journals.iter().map(read).collect::<Result<_, _>>()?)?))
+    pub fn merge(journals: Vec<String>, file_names: Option<Vec<String>>) -> Result<Campaign, JsError> {
+        let names = file_names.into_iter().flatten().chain((1..).map(|number| format!("journal {number}")));
+        let read = |(text, name): (&String, String)| campaign::read_journal(&name, text).map(|journal| (name, journal));
+        Ok(Self(campaign::Campaign::merge(journals.iter().zip(names).map(read).collect::<Result<_, _>>()?)?))
     }
 
     pub fn save(&self) -> Result<String, JsError> {
@@ -66,6 +64,12 @@ impl Campaign {
             &self.0.replay_result().ok_or_else(|| JsError::new("this campaign is not a replay"))?,
         )?)
     }
+}
+
+/// The text that `--update` writes: `scene`, with the comments and remarks of the file that it replaces.
+#[wasm_bindgen(js_name = keepNotes)]
+pub fn keep_notes(file_name: &str, old: &[u8], scene: &str) -> Result<String, JsError> {
+    Ok(crate::scene::read::keep_notes(file_name, old, scene)?)
 }
 
 /// Checks an agent file, and returns what goes into `Settings.agents`.

@@ -1,14 +1,16 @@
 // Each way of being unable to test exits 2 with its own cause and remedy, and writes no report.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { ghosthand } from "../support/cli.mjs";
-import { freePort, scratch, serve } from "../support/site.mjs";
+import { freePort, root, scratch, serve } from "../support/site.mjs";
 
 const FILES = {
   "app/index.html": "<!doctype html><h1>No VR here</h1><script src='absent.js'></script>",
   "empty/notes.txt": "",
   "broken.json": "{ nonsense",
+  "conflict.json": '{\n<<<<<<< HEAD\n"seed": 1\n=======\n"seed": 2\n>>>>>>> theirs\n}',
 };
 
 async function refuses(commandArguments, expected, env) {
@@ -42,6 +44,8 @@ const MISTAKES = {
   "run app --scene broken.json": /broken.json/,
   "run app --agents broken.json": /broken.json/,
   "run app --out broken.json/report": /a file is in the way[^]*--out/,
+  "run app --config conflict.json": /line 2, column 1: this is a merge conflict/,
+  "run app --load-timeout 0": /seconds above 0/,
   "replay nowhere.json": /replay file nowhere.json: it does not exist/,
   "replay broken.json app": /broken.json[^]*replays folder/,
   "merge empty": /journal.json: it does not exist[^]*--shard/,
@@ -50,6 +54,16 @@ const MISTAKES = {
 for (const [command, expected] of Object.entries(MISTAKES)) {
   test(`ghosthand ${command}`, () => refuses(command.split(" "), expected));
 }
+
+test("a temporary folder that cannot be written to", () =>
+  refuses(["run", "app"], /temporary folder broken.json: a file is in the way[^]*TMPDIR/, { TMPDIR: "broken.json" }));
+
+test("too little memory", () => {
+  const limited = ["--wasm-max-mem-pages=1", `${root}/dist/cli.js`, "graph", "broken.json"];
+  const { status, stderr } = spawnSync(process.execPath, limited, { cwd: scratch(FILES), encoding: "utf8" });
+  assert.equal(status, 2, stderr);
+  assert.match(stderr, /^ghosthand: There is too little memory/);
+});
 
 test("no browser", () =>
   refuses(["run", "app"], /GHOSTHAND_CHROME is nowhere[^]*unset it/, { GHOSTHAND_CHROME: "nowhere" }));

@@ -23,12 +23,14 @@ test("routes answer for a CDN, and --offline refuses every other host", async (c
   const elsewhere = `127.0.0.1:${other.port}`;
   const requests = `
     new WebSocket("ws://${elsewhere}/socket");
-    await Promise.allSettled([fetch("http://${elsewhere}/track?user=secret"), fetch("absent.glb"), fetch("https://cdn.test/three/..%2fiwer%2fpackage.json")]);`;
+    await Promise.allSettled([fetch("http://${elsewhere}/track?user=secret"), fetch("absent.glb"), fetch("https://cdn.test/own/.env"), fetch("https://cdn.test/three/..%2fiwer%2fpackage.json")]);`;
   const app = site({
     "index.html": page('<script type="module" src="https://app.test/latest?v=1"></script>', "https://cdn.test/three/"),
   });
   const script = path.join(scratch({ "app.js": SOURCE + requests }), "app.js");
   const routes = [
+    "--route",
+    `https://cdn.test/own/=${scratch({ ".env": "" })}`,
     "--route",
     `https://cdn.test/three/=${path.join(root, "node_modules/three")}`,
     "--route",
@@ -40,7 +42,12 @@ test("routes answer for a CDN, and --offline refuses every other host", async (c
   assert.deepEqual(activated(report), BOTH);
   assert.deepEqual(reached, []);
   const reasonFor = (end) => report.failedRequests.find(({ url }) => url.endsWith(end))?.reason;
-  assert.deepEqual(["/track", "/absent.glb", "package.json"].map(reasonFor), ["refused by --offline", "404", "404"]);
+  assert.deepEqual(["/track", "/absent.glb", "package.json", ".env"].map(reasonFor), [
+    "refused by --offline",
+    "404",
+    "404",
+    "404",
+  ]);
 });
 
 test("an HTML file may reach above its folder, and every episode starts with empty storage", async () => {

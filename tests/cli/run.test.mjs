@@ -15,7 +15,7 @@ describe("a healthy app", () => {
 
   test("passes, with its flows found", () => {
     assert.equal(result.status, 0, result.output);
-    assert.deepEqual(activated(result.report), BOTH);
+    assert.deepEqual([result.report.verdict, activated(result.report)], ["passed", BOTH]);
     assert.match(result.report.run.browser, /^chrome \d+/);
   });
 
@@ -40,6 +40,13 @@ describe("a healthy app", () => {
     assert.equal(result.report.lines[0].covered, Number(lcov.match(/^LH:(\d+)/m)[1]));
   });
 
+  test("--update names the flow that a failing run drops", async () => {
+    const file = path.join(scratch({ "scene.json": result.read("scene.json") }), "scene.json");
+    const { status, stdout } = await run(`${app}?bell=is-dead`, [...FLOWS_ONLY, "--scene", file, "--update"]);
+    assert.equal(status, 1, stdout);
+    assert.match(stdout, /dropped +select:bell: “bell” does not respond\nLater runs will not check/);
+  });
+
   test("--update rewrites the scene file", async () => {
     const outdated = result.read("scene.json").replaceAll('"name": "lamp"', '"name": "old lamp"');
     assert.notEqual(outdated, result.read("scene.json"));
@@ -49,6 +56,12 @@ describe("a healthy app", () => {
     assert.equal(fs.readFileSync(file, "utf8"), updated.read("scene.json"));
     assert.doesNotMatch(updated.read("scene.json"), /old lamp/);
   });
+});
+
+test("a run that passed over most of the scene gets no tick", async () => {
+  const { status, stdout, output, report } = await run(`${app}?crowd`, FLOWS_ONLY);
+  assert.deepEqual([status, report.verdict, activated(report)], [0, "incomplete", BOTH], output);
+  assert.match(stdout, /^\? Incomplete: 28 of 42 objects left untried because .* look like others/);
 });
 
 describe("an app that throws", () => {
@@ -80,6 +93,7 @@ describe("an app that throws", () => {
       new RegExp(`^::error .*file=${path.basename(app)}/src/main.js,line=${THROW_LINE}`, "m"),
     );
     assert.match(fs.readFileSync(summary, "utf8"), /the bell cracked/);
+    assert.ok(fs.readFileSync(summary, "utf8").includes(`replay ${result.out}/replays/1.json`));
   });
 
   test("has a replay that fails until the bug is mended", async () => {

@@ -52,6 +52,32 @@ test("an alert is answered and noted", async () => {
   assert.match(report.notices.join("\n"), /alert.*ding/);
 });
 
+test("a lost WebGL context is a finding of the step that caused it, and hides no other flow", async () => {
+  const { status, output, report } = await run(`${app}?bell=loses-context`, FLOWS_ONLY);
+  assert.equal(status, 1, output);
+  assert.deepEqual(
+    report.findings.map(({ kind, object, confirmed }) => [kind, object, confirmed]),
+    [["context-lost", "bell", true]],
+  );
+  assert.match(report.findings[0].steps.at(-1), /bell/);
+  assert.ok(activated(report).includes("select:lamp"));
+});
+
+test("a context that is restored is no finding, and a download reaches no folder of the user's", async () => {
+  const home = scratch({ "Downloads/mine.txt": "" });
+  const { output, report } = await run(`${app}?bell=recovers`, FLOWS_ONLY, { env: { HOME: home } });
+  assert.deepEqual([report.verdict, report.findings, activated(report)], ["passed", [], BOTH], output);
+  assert.deepEqual(fs.readdirSync(`${home}/Downloads`), ["mine.txt"]);
+});
+
+test("a page that keeps reloading does not pass its scene file", async () => {
+  const scene = `${scratch({ "scene.json": '{ "flows": [{ "kind": "select", "object": "lamp" }] }' })}/scene.json`;
+  const { status, stdout, stderr, report } = await run(`${app}?reloads`, [...FLOWS_ONLY, "--scene", scene]);
+  assert.deepEqual([status, report.verdict], [2, "incomplete"], stderr);
+  assert.match(stdout, /^\? Incomplete: 1 of 1 described interaction.* reloaded/);
+  assert.match(stderr, /not tested in full/);
+});
+
 const victims = {
   browser: (family) => family.filter(({ command }) => command.includes("--user-data-dir")).slice(0, 1),
   tab: (family) => family.filter(({ command }) => command.includes("--type=renderer")).slice(1),

@@ -11,11 +11,11 @@ use ghosthand::scene::read::read_scene;
 
 use crate::simulation::{Fault, episode};
 
-fn flows_only() -> Settings {
+pub fn flows_only() -> Settings {
     Settings { only: Some(vec![Phase::Flows]), ..Settings::default() }
 }
 
-fn complete(campaign: &mut Campaign, fault: Fault) -> Results {
+pub fn complete(campaign: &mut Campaign, fault: Fault) -> Results {
     while let Some(batch) = Some(campaign.assign()).filter(|batch| !batch.is_empty()) {
         // Backwards, as parallel workers might finish them.
         for assignment in batch.iter().rev() {
@@ -27,7 +27,7 @@ fn complete(campaign: &mut Campaign, fault: Fault) -> Results {
     campaign.finish(Closing::default())
 }
 
-fn run(settings: Settings, fault: Fault) -> Results {
+pub fn run(settings: Settings, fault: Fault) -> Results {
     complete(&mut Campaign::new(settings), fault)
 }
 

@@ -6,6 +6,8 @@ mod geometry;
 mod identity;
 mod nets;
 mod simulation;
+mod update;
+mod verdict;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -45,7 +45,7 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
 }
 
 fn resumed() -> Campaign {
-    Campaign::resume(vec![serde_json::from_str(JOURNAL).unwrap()]).unwrap()
+    Campaign::resume(serde_json::from_str(JOURNAL).unwrap())
 }
 
 fn results() -> Results {

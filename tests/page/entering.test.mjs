@@ -96,3 +96,13 @@ test("a required feature that the emulator lacks is named", async (t) => {
   assert.equal(unable.cause, "session-failed");
   assert.match(unable.details[0], /lacks the feature "camera-access"/);
 });
+
+test("a page that is still downloading at its limit says what it waits for", async (t) => {
+  const url = await serveRaw(t, '<script>fetch("world.glb")</script>', {}, (request) => request.url === "/world.glb");
+  const { unable } = await browser.attempt(url, summary, { loadTimeout: 1 });
+  assert.deepEqual(unable, {
+    type: "unable",
+    cause: "still-loading",
+    details: [`After 1 s it was still waiting for ${url}world.glb.`],
+  });
+});

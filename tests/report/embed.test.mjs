@@ -28,13 +28,29 @@ async function open(attributes, body, query = "") {
 
 test("one script tag tests the page, shows the report and offers it for download", async () => {
   await open(
-    'data-only="flows"',
+    'data-only="flows" data-speed="1"',
     `<script>localStorage.loads = Number(localStorage.loads ?? 0) + 1</script>${APP}`,
     "?token=secret",
   );
   await browser.devTools("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: browser.folder });
   await overlay.press("Start");
+  await overlay.says(/^Target: /m);
+  // The page that holds the frames shares its storage as another tab would.
+  await browser.run(() => (localStorage.draft = "saved meanwhile"));
+  await overlay.press("Max");
   await overlay.says(/Download the report/, 120_000);
+  const shown = async () => {
+    await overlay.says(/Download the report/);
+    return browser.run(() => history.state.ghosthand.report.run.startedAt);
+  };
+  const startedAt = await shown();
+  await browser.driver.navigate().refresh();
+  assert.equal(await shown(), startedAt, "a reload keeps the report");
+  await browser.driver.navigate().back();
+  await overlay.says(/Test this page in VR/);
+  const loads = await browser.run(() => localStorage.loads);
+  await browser.driver.navigate().forward();
+  assert.equal(await shown(), startedAt, "and so does leaving it and coming back");
   await overlay.press("Download the report");
 
   const archive = path.join(browser.folder, "ghosthand-report.zip");
@@ -52,7 +68,8 @@ test("one script tag tests the page, shows the report and offers it for download
   assert.ok(flows.some(({ id }) => id === "select:lamp"));
   assert.ok(JSON.parse(read("scene.json")).flows.length > 0);
   assert.doesNotMatch(read(replay) + read("report.json"), /secret/);
-  assert.equal(await browser.run(() => localStorage.loads), "1", "the developer's storage is as it was");
+  assert.ok(Number(loads) <= 2, "only the loads outside the run have written to the developer's storage");
+  assert.equal(await browser.run(() => localStorage.draft), "saved meanwhile");
 
   await browser.driver.switchTo().frame(0);
   assert.deepEqual(await browser.texts("h1"), ["1 error found"]);

@@ -3,6 +3,7 @@
 mod formats;
 mod hostile;
 mod properties;
+mod verdict;
 mod wording;
 
 use ghosthand::report::model::Report;

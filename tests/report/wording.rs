@@ -9,10 +9,11 @@ use ghosthand::scene::flow::{Origin, Status};
 
 use crate::{TYPICAL, typical};
 
-const KINDS: [FindingKind; 14] = [
+const KINDS: [FindingKind; 15] = [
     Exception,
     Hang,
     Crash,
+    ContextLost,
     InvalidTransform,
     Unresponsive,
     Missing,
@@ -26,7 +27,7 @@ const KINDS: [FindingKind; 14] = [
     Assertion,
 ];
 
-fn every_format(report: &Report) -> [String; 5] {
+pub fn every_format(report: &Report) -> [String; 5] {
     [
         terminal::render(report, "out", false),
         html::render(report),
@@ -76,7 +77,7 @@ fn the_headline_claims_no_more_than_the_run_saw() {
     report.findings.clear();
     assert_eq!(report.headline(), "No problems found");
     report.run.interrupted = true;
-    assert_eq!(report.headline(), "No errors before the interruption");
+    assert_eq!(report.headline(), "Incomplete: the run was interrupted");
     assert_eq!(Report::default().headline(), "No errors, but nothing responded");
 }
 

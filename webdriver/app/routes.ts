@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { lookup } from "mrmime";
 import { UserError } from "../errors.ts";
+import { isHidden } from "./hidden.ts";
 
 export interface Route {
   prefix: URL;
@@ -16,6 +17,7 @@ export interface Answer {
   body: Buffer;
 }
 
+const NOT_FOUND: Answer = { status: 404, type: "text/plain", body: Buffer.from("Not found") };
 const EXAMPLE = "Write it as --route https://cdn.example.com/lib/=./vendor/lib, or a whole URL and a file.";
 
 export function parseRoute(text: string): Route {
@@ -30,17 +32,20 @@ export function parseRoute(text: string): Route {
   return { prefix: new URL(address), path: path.resolve(place), isFolder: fs.statSync(place).isDirectory() };
 }
 
-/** The file that the most specific route gives for a URL. It may not exist. */
-export function routedFile(routes: Route[], address: string): string | undefined {
+/** What the most specific route answers for a URL, if any route is for it. */
+export async function routedAnswer(routes: Route[], address: string): Promise<Answer | undefined> {
   if (!URL.canParse(address)) return undefined;
   const url = new URL(address);
   const [route] = routes
     .filter((each) => matches(each, url))
     .sort((one, other) => specificity(other) - specificity(one));
-  if (!route?.isFolder) return route?.path;
+  if (!route?.isFolder) return route && answerFrom(route.path);
   const rest = decoded(url.pathname.slice(route.prefix.pathname.length)).replace(/(^|\/)$/, "/index.html");
   // Rooted before it is joined, so that an encoded ".." cannot leave the folder.
-  return path.join(route.path, path.posix.normalize(`/${rest.replaceAll("\\", "/")}`));
+  const inside = path.posix.normalize(`/${rest.replaceAll("\\", "/")}`);
+  // The folder may itself be a node_modules, and a file's name may hold what would begin a query.
+  const holder = path.basename(route.path) === "node_modules" ? "node_modules" : "";
+  return isHidden(holder + inside.replaceAll("?", "_")) ? NOT_FOUND : answerFrom(path.join(route.path, inside));
 }
 
 const specificity = (route: Route): number => route.prefix.href.length + (route.isFolder ? 0 : 1);
@@ -59,10 +64,10 @@ export function decoded(text: string): string {
   }
 }
 
-export async function answerFrom(file: string): Promise<Answer> {
+async function answerFrom(file: string): Promise<Answer> {
   try {
     return { status: 200, type: lookup(file) ?? "application/octet-stream", body: await fs.promises.readFile(file) };
   } catch {
-    return { status: 404, type: "text/plain", body: Buffer.from("Not found") };
+    return NOT_FOUND;
   }
 }

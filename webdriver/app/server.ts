@@ -2,6 +2,7 @@
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 import sirv from "sirv";
+import { isHidden } from "./hidden.ts";
 
 export interface Server {
   /** Spelled `localhost`, the only host on which Babylon 7 offers VR without TLS. */
@@ -11,22 +12,13 @@ export interface Server {
 
 const LOCAL_HOST = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
 
-/** Such as `.env` and `.git`. Package managers keep code in hidden folders of node_modules. */
-function hidden(address: string): boolean {
-  const pathname = address
-    .split("?")[0]
-    .replace(/%2e/gi, ".")
-    .replace(/%2f|%5c|\\/gi, "/");
-  return pathname.includes("/..") || pathname.replace(/\/node_modules\/.*/, "").includes("/.");
-}
-
 export async function serve(folder: string, port = 0): Promise<Server> {
   const files = sirv(folder, { dev: true, etag: true, setHeaders: describeEncoding });
   const server = http.createServer((request, response) => {
     // Another name for this address is a web page that tries to read the folder.
     if (!LOCAL_HOST.test(request.headers.host ?? "")) return void response.writeHead(403).end("Forbidden");
     const absent = (): void => void response.writeHead(404, { "content-type": "text/plain" }).end("Not found");
-    if (hidden(request.url ?? "")) return absent();
+    if (isHidden(request.url ?? "")) return absent();
     try {
       files(request, response, absent);
     } catch {

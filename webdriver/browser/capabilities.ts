@@ -51,6 +51,8 @@ const CHROME_FEATURES_OFF = [
   "WebUIReloadButton",
 ];
 
+const BLOCK_ALL_DOWNLOADS = 3;
+
 function chrome({ headed, remote, onlyHost }: Launch, binary?: string): object {
   const { width, height } = headed ? HEADED_WINDOW : VIEWPORT;
   const flags = [
@@ -66,7 +68,7 @@ function chrome({ headed, remote, onlyHost }: Launch, binary?: string): object {
     const rules = `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${onlyHost.replace(/^\[|\]$/g, "")}`;
     flags.push(rules, "--no-proxy-server", "--webrtc-ip-handling-policy=disable_non_proxied_udp");
   }
-  return { "goog:chromeOptions": { binary, args: flags } };
+  return { "goog:chromeOptions": { binary, args: flags, prefs: { download_restrictions: BLOCK_ALL_DOWNLOADS } } };
 }
 
 const isLoopback = (address: string): boolean =>
@@ -75,7 +77,7 @@ const isLoopback = (address: string): boolean =>
 /** On Linux, headless Firefox has no WebGL, so it gets a window on a virtual display. */
 export const firefoxNeedsDisplay = process.platform === "linux";
 
-function firefox({ headed, remote, onlyHost }: Launch, binary?: string): object {
+function firefox({ headed, remote, onlyHost }: Launch, binary?: string, scratch?: string): object {
   const prefs: Record<string, unknown> = {
     "webgl.force-enabled": true,
     "media.autoplay.default": 0,
@@ -85,6 +87,8 @@ function firefox({ headed, remote, onlyHost }: Launch, binary?: string): object 
     "dom.timeout.enable_budget_timer_throttling": false,
     "fission.webContentIsolationStrategy": 0,
   };
+  // It cannot be told to refuse downloads, only where to put them.
+  if (scratch) Object.assign(prefs, { "browser.download.folderList": 2, "browser.download.dir": scratch });
   if (onlyHost) {
     // Everything else goes to a proxy whose name cannot exist.
     for (const scheme of ["http", "ssl"]) {
@@ -105,7 +109,8 @@ function firefox({ headed, remote, onlyHost }: Launch, binary?: string): object 
   };
 }
 
-export function capabilities(launch: Launch, binary?: string): object {
+/** `scratch` is a folder that goes with the browser. */
+export function capabilities(launch: Launch, binary?: string, scratch?: string): object {
   return {
     browserName: launch.browser,
     webSocketUrl: true,
@@ -113,6 +118,6 @@ export function capabilities(launch: Launch, binary?: string): object {
     acceptInsecureCerts: true,
     // The page answers the dialogs that it can reach; this is for the rest.
     unhandledPromptBehavior: { default: "accept", beforeUnload: "accept", file: "dismiss" },
-    ...{ chrome, firefox }[launch.browser](launch, binary),
+    ...{ chrome, firefox }[launch.browser](launch, binary, scratch),
   };
 }

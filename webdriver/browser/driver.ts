@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { UserError } from "../errors.ts";
+import { UserError, fileProblem } from "../errors.ts";
 import { Program } from "../processes.ts";
 import { within } from "../time.ts";
 import { type Launch, firefoxNeedsDisplay } from "./capabilities.ts";
@@ -11,6 +11,8 @@ import { locate, which } from "./locate.ts";
 export interface LocalDriver {
   url: string;
   browserPath: string;
+  /** A folder that is removed with the browser. */
+  scratch: string;
   /** Ends the browser too, and removes its profile. */
   stop(): void;
 }
@@ -27,7 +29,7 @@ export async function startDriver(launch: Launch, triesLeft = 3): Promise<LocalD
     launch.browser === "firefox" && firefoxNeedsDisplay && !launch.headed ? await startDisplay() : undefined;
 
   // The driver and the browser put the profile and all else that is temporary in here.
-  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "ghosthand-"));
+  const scratch = makeScratch();
   const env = { ...process.env, TMPDIR: scratch, TMP: scratch, TEMP: scratch, ...display?.env };
   const flags = launch.browser === "chrome" ? ["--port=0"] : ["--port=0", "--websocket-port=0"];
   const program = new Program(paths.driver, flags, { env }, scratch);
@@ -36,7 +38,7 @@ export async function startDriver(launch: Launch, triesLeft = 3): Promise<LocalD
     display?.program.stop();
   };
   const port = await within(START_LIMIT_MS, program.prints(/(?:successfully on port |Listening on [\d.]+:)(\d+)\D/));
-  if (port) return { url: `http://127.0.0.1:${port[1]}`, browserPath: paths.browser, stop };
+  if (port) return { url: `http://127.0.0.1:${port[1]}`, browserPath: paths.browser, scratch, stop };
   stop();
   // chromedriver picks a port that is free for IPv6, and gives up if the same one is taken for IPv4.
   if (triesLeft > 1 && program.lastLines().some((line) => line.includes("port not available")))
@@ -46,6 +48,17 @@ export async function startDriver(launch: Launch, triesLeft = 3): Promise<LocalD
     "Run it by hand to see why, or install it again.",
     program.lastLines(),
   );
+}
+
+function makeScratch(): string {
+  try {
+    return fs.mkdtempSync(path.join(os.tmpdir(), "ghosthand-"));
+  } catch (error) {
+    throw new UserError(
+      `Cannot write to the temporary folder ${os.tmpdir()}: ${fileProblem(error)}.`,
+      "Set TMPDIR (on Windows, TEMP) to a folder that can be written to.",
+    );
+  }
 }
 
 async function startDisplay(): Promise<{ program: Program; env: NodeJS.ProcessEnv } | undefined> {

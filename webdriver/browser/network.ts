@@ -1,6 +1,6 @@
 // Answers routed requests, and reads the browser's news of the others.
 import type { FailedRequest } from "../../pkg/protocol.js";
-import { type Route, answerFrom, routedFile } from "../app/routes.ts";
+import { type Route, routedAnswer } from "../app/routes.ts";
 import { debug } from "../debug.ts";
 import { messageOf } from "../errors.ts";
 import { withoutQuery } from "../text.ts";
@@ -11,7 +11,7 @@ export interface RequestEvent {
   /** Set when the request is for a document. */
   navigation: string | null;
   isBlocked: boolean;
-  request: { request: string; url: string; method: string; headers: Header[] };
+  request: { request: string; url: string; method: string; headers: Header[]; destination?: string };
   response?: { status: number };
   errorText?: string;
 }
@@ -32,14 +32,13 @@ export async function installRoutes(session: Session, routes: Route[]): Promise<
   });
   const hostnames = new Set(routes.map(({ prefix }) => prefix.hostname));
   const urlPatterns = [...hostnames].map((hostname) => ({ type: "pattern", hostname }));
-  await session.send("session.subscribe", { events: ["network.beforeRequestSent"] });
   await session.send("network.addIntercept", { phases: ["beforeRequestSent"], urlPatterns });
 }
 
 async function answer(session: Session, routes: Route[], { request }: RequestEvent): Promise<unknown> {
-  const file = routedFile(routes, request.url);
-  if (!file) return session.send("network.continueRequest", { request: request.request });
-  const { status, type, body } = await answerFrom(file);
+  const routed = await routedAnswer(routes, request.url);
+  if (!routed) return session.send("network.continueRequest", { request: request.request });
+  const { status, type, body } = routed;
   const asked = (name: string): string | undefined =>
     request.headers.find((each) => each.name.toLowerCase() === name)?.value.value;
   const preflight = request.method === "OPTIONS";

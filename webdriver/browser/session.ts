@@ -48,7 +48,7 @@ export class Session {
       const { Capabilities } = await import("selenium-webdriver/lib/capabilities.js");
       const driver: WebDriver = selenium.WebDriver.createSession(
         executor,
-        new Capabilities(capabilities(launch, local?.browserPath)),
+        new Capabilities(capabilities(launch, local?.browserPath, local?.scratch)),
       );
       const [granted] = await Promise.all([driver.getCapabilities(), loadSockets()]);
       const connection = await (driver as unknown as { getBidi(): Promise<Connection> }).getBidi();

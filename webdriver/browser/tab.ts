@@ -21,6 +21,10 @@ export interface Cookie {
 
 export interface TabListener {
   text(text: string): void;
+  requestBegan(event: RequestEvent): void;
+  /** Only Chrome tells this. */
+  received(request: string, bytes: number): void;
+  /** It has ended, well or badly. */
   request(event: RequestEvent, isPage: boolean): void;
   /** The page closed its own window. */
   closed(): void;
@@ -42,12 +46,17 @@ const STORAGE_TYPES = "cookies,local_storage,indexeddb,file_systems,cache_storag
 /** The events that tabs listen to. They are subscribed to once for a session. */
 export function tabEvents(session: Session): string[] {
   const common = [
+    "network.beforeRequestSent",
     "network.responseCompleted",
     "network.fetchError",
     "browsingContext.contextDestroyed",
     "browsingContext.load",
   ];
-  const chrome = ["goog:cdp.Runtime.bindingCalled", "goog:cdp.Inspector.targetCrashed"];
+  const chrome = [
+    "goog:cdp.Runtime.bindingCalled",
+    "goog:cdp.Inspector.targetCrashed",
+    "goog:cdp.Network.dataReceived",
+  ];
   return [
     ...common,
     ...(session.isChrome ? chrome : []),
@@ -135,6 +144,11 @@ export class Tab {
         if (text?.startsWith(KEY)) listener.text(text);
         else debug(`console.${level}`, text);
       }),
+      session.on("network.beforeRequestSent", listener.requestBegan),
+      session.on<DevToolsEvent<{ requestId: string; dataLength: number }>>(
+        "goog:cdp.Network.dataReceived",
+        ({ params }) => listener.received(params.requestId, params.dataLength),
+      ),
       session.on("network.responseCompleted", request),
       session.on("network.fetchError", request),
       session.on<{ context: string }>(

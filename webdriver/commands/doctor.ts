@@ -62,7 +62,10 @@ async function enterVr(flags: BrowserFlags, config: Config, interrupt: AbortSign
     await tab.prepare(episodeScript({ assignment, headed: false, realTime: false }, [], true), [], app.url);
     const entered = new AbortController();
     const pass = (entry: Entry): void => void (entry.type === "entered" && entered.abort());
-    const result = await new Episode(tab, pass).run(app.url, AbortSignal.any([interrupt, entered.signal]));
+    const result = await new Episode(tab, assignment.loadTimeout, pass).run(
+      app.url,
+      AbortSignal.any([interrupt, entered.signal]),
+    );
     if (result.failure) throw explain(result.failure, "The test page", result.failedRequests);
     return result.entered ? `${worker.title} entered VR on the emulated headset` : "not checked";
   } finally {

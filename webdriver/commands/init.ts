@@ -4,7 +4,8 @@ import type { Command } from "commander";
 import { CONFIG_NAME } from "../config/config.ts";
 import { readText } from "../core.ts";
 import { UserError } from "../errors.ts";
-import { DEFAULT_OUT, writeWhole } from "../output/files.ts";
+import { writeWhole } from "../output/files.ts";
+import { DEFAULT_OUT } from "../output/folder.ts";
 
 /** By the program that a package's script runs: its usual port. */
 const SERVERS: [program: RegExp, port: number][] = [

@@ -5,7 +5,7 @@ import type { Config } from "../config/config.ts";
 import type { PageConfig } from "../config/schema.ts";
 import { askCore, readInput } from "../core.ts";
 import { UserError } from "../errors.ts";
-import { DEFAULT_OUT } from "../output/files.ts";
+import { DEFAULT_OUT } from "../output/folder.ts";
 import { type BrowserFlags, routeArguments } from "./options.ts";
 
 export interface RunFlags extends BrowserFlags {
@@ -19,6 +19,7 @@ export interface RunFlags extends BrowserFlags {
   input?: Input;
   only?: Phase[];
   enter?: string;
+  loadTimeout?: number;
   workers?: number;
   shard?: Shard;
   coverage?: boolean;
@@ -57,7 +58,7 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
       "There is no app to test.",
       "Give its URL, folder or HTML file, or write a config file with `ghosthand init`.",
     );
-  const { scene, agents, seed, budget, strategy, input, only, enter } = { ...config, ...page, ...flags };
+  const { scene, agents, seed, budget, strategy, input, only, enter, loadTimeout } = { ...config, ...page, ...flags };
   if (flags.shard && !scene)
     throw new UserError("--shard needs --scene.", "Run once without shards, and pass the scene.json that it writes.");
   if (flags.update && !scene) throw new UserError("--update needs --scene.", "Name the scene file to rewrite.");
@@ -71,7 +72,7 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
   // The first of two equal routes wins.
   const routes = [...(flags.route ?? []), ...routeArguments({ ...config.routes, ...page.routes })];
   const ignore = [...(config.ignore ?? []), ...(page.ignore ?? [])];
-  const settings = { seed, budget, strategy, input, only, enter, routes, ignore, shard: flags.shard };
+  const settings = { seed, budget, strategy, input, only, enter, loadTimeout, routes, ignore, shard: flags.shard };
   return { name: page.name, target: page.url, out, sceneFile: scene, agentsFile: agents, settings };
 }
 

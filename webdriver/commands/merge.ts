@@ -5,7 +5,8 @@ import type { Command } from "commander";
 import type { Report, Run } from "../../pkg/protocol.js";
 import { askCore, readText } from "../core.ts";
 import { EXIT, UserError } from "../errors.ts";
-import { DEFAULT_OUT, checkWritable, hasErrors, publish } from "../output/files.ts";
+import { realFile } from "../output/files.ts";
+import { DEFAULT_OUT, claimFolder, exitStatusOf, publish } from "../output/folder.ts";
 import type { Lines } from "../sources/coverage.ts";
 import { addLcov } from "../sources/lcov.ts";
 
@@ -24,12 +25,13 @@ export function addMerge(program: Command): void {
 
 function merge(places: string[], out: string): number {
   const folders = places.map((place) => (path.basename(place) === "journal.json" ? path.dirname(place) : place));
-  if (folders.some((folder) => path.resolve(folder) === path.resolve(out))) {
+  if (folders.some((folder) => realFile(folder) === realFile(out))) {
     throw new UserError(`The merged report would replace the shard in ${out}.`, "Give another folder with --out.");
   }
-  checkWritable(out);
-  const journals = folders.map((folder) => readText(path.join(folder, "journal.json"), "journal", WHERE));
-  const campaign = askCore((core) => core.Campaign.merge(journals), WHERE);
+  claimFolder({ out }, false);
+  const files = folders.map((folder) => path.join(folder, "journal.json"));
+  const journals = files.map((file) => readText(file, "journal", WHERE));
+  const campaign = askCore((core) => core.Campaign.merge(journals, files), WHERE);
 
   const runs = folders.map(runIn);
   const lines: Lines = new Map();
@@ -44,7 +46,7 @@ function merge(places: string[], out: string): number {
   };
   const results = publish(campaign, { out, closing, lines });
   if (closing.interrupted) return EXIT.interrupted;
-  return hasErrors(results) ? EXIT.failed : EXIT.passed;
+  return exitStatusOf(results);
 }
 
 function runIn(folder: string): Run {

@@ -62,10 +62,12 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
 
-export function seconds(text: string): number {
-  if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError("Give a number of simulated seconds above 0.");
-}
+export const seconds =
+  (kind: string) =>
+  (text: string): number => {
+    if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);
+    throw new InvalidArgumentError(`Give a number of ${kind} above 0.`);
+  };
 
 export function phases(text: string): Phase[] {
   const words = text.split(",").map((word) => word.trim().toLowerCase() as Phase);

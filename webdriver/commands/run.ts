@@ -10,13 +10,20 @@ import { Runner } from "../episodes/runner.ts";
 import { EXIT, UserError } from "../errors.ts";
 import { listenForInterrupt } from "../interrupt.ts";
 import { printError } from "../output/errors.ts";
-import { DEFAULT_OUT, checkWritable, hasErrors, publish, writeWhole } from "../output/files.ts";
+import { DEFAULT_OUT, claimFolder, exitStatusOf, publish } from "../output/folder.ts";
 import { showProgress } from "../output/progress.ts";
+import { checkUpdatable, updateScene } from "../output/update.ts";
+import { oneLine } from "../text.ts";
 import { within } from "../time.ts";
 import { type Job, type RunFlags, jobsFor, settingsOf } from "./jobs.ts";
 import { phases, runnerOptions, seconds, shard, wholeNumber, withBrowserFlags } from "./options.ts";
 
 const SOURCES_LIMIT_MS = 20_000;
+
+interface Outcome {
+  status: number;
+  isIncomplete?: boolean;
+}
 
 export function addRun(program: Command): void {
   const command = program
@@ -32,11 +39,16 @@ export function addRun(program: Command): void {
       "the same seed gives the same run (default: the scene file's, or 1)",
       wholeNumber(0, LARGEST_SEED),
     )
-    .option("--budget <seconds>", "stop after this much simulated time", seconds)
+    .option("--budget <seconds>", "stop after this much simulated time", seconds("simulated seconds"))
     .addOption(new Option("--strategy <name>", "how to explore (default: graph)").choices(STRATEGIES))
     .addOption(new Option("--input <kind>", "what the player uses (default: controllers)").choices(INPUTS))
     .option("--only <phases>", "some of flows,agents,disturbances", phases)
     .option("--enter <css_selector>", "the button that enters VR, if it is not found")
+    .option(
+      "--load-timeout <seconds>",
+      "how long a page that is downloading may take to enter VR (default: 180)",
+      seconds("seconds"),
+    )
     .option("--workers <n>", "browsers to run side by side (default: 1)", wholeNumber(1, MOST_WORKERS))
     .option("--shard <i/n>", "run one of n parts of the --scene file", shard)
     .option("--coverage", "also measure line coverage of the app's sources, into lcov.info (Chrome; slower)");
@@ -49,21 +61,26 @@ async function run(target: string | undefined, flags: RunFlags): Promise<number>
   const interrupt = listenForInterrupt();
   const config = await loadConfig(flags.config);
   const jobs = jobsFor(target, flags, config);
-  for (const { out } of jobs) checkWritable(out);
+  for (const job of jobs) {
+    claimFolder(job, flags.coverage ?? config.coverage ?? false);
+    if (flags.update && job.sceneFile) checkUpdatable(job.sceneFile);
+  }
   await startServerFor(
     jobs.map((job) => job.target),
     config,
     interrupt,
   );
 
-  const statuses: number[] = [];
+  const outcomes: Outcome[] = [];
   for (const job of jobs) {
     if (interrupt.aborted) return EXIT.interrupted;
     // A page that cannot be tested must not cost the others their reports.
-    statuses.push(await runJob(job, flags, config, interrupt).catch((error) => (printError(error), EXIT.cannotTest)));
+    outcomes.push(
+      await runJob(job, flags, config, interrupt).catch((error) => (printError(error), { status: EXIT.cannotTest })),
+    );
   }
-  if (jobs.length > 1) printOverview(jobs, statuses);
-  return Math.max(...statuses);
+  if (jobs.length > 1) printOverview(jobs, outcomes);
+  return Math.max(...outcomes.map(({ status }) => status));
 }
 
 /** The config file's server is left alone when some other app is being tested. */
@@ -73,7 +90,7 @@ export async function startServerFor(targets: string[], { webServer }: Config, i
   if (webServer && targets.some(isServed)) await startWebServer(webServer, interrupt);
 }
 
-async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: AbortSignal): Promise<number> {
+async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: AbortSignal): Promise<Outcome> {
   const startedAt = new Date();
   const options = runnerOptions(flags, config, job.settings.routes);
   const app = await openApp(job.target);
@@ -89,6 +106,10 @@ async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: Abor
     const failure: unknown = await runner.run(campaign, interrupt).catch((error) => error);
     endProgress();
     if (failure && !runner.entered) throw failure;
+    if (interrupt.aborted && !runner.entered) {
+      console.error("Interrupted before the app entered VR, so no report was written.");
+      return { status: EXIT.interrupted };
+    }
 
     const lines = (await within(SOURCES_LIMIT_MS, runner.coverage.lines())) ?? new Map();
     const interrupted = interrupt.aborted || Boolean(failure);
@@ -98,29 +119,31 @@ async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: Abor
       wallSeconds: (Date.now() - startedAt.getTime()) / 1000,
       interrupted,
     };
-    const keep = flags.update && !interrupted ? undefined : job.sceneFile;
-    const results = publish(campaign, { out: job.out, closing, lines, sourceRoot: app.root, keep });
+    const { out, sceneFile } = job;
+    const update = flags.update && !interrupted;
+    const results = publish(campaign, { out, sceneFile, update, closing, lines, sourceRoot: app.root });
+    if (flags.update && (interrupted || results.shortfall))
+      console.error(oneLine(`${sceneFile} was not updated, since the run is not whole.`));
+    else if (update && sceneFile) updateScene(sceneFile, results);
     if (failure)
       throw failure instanceof UserError
         ? new UserError(`The run was cut short: ${failure.message}`, failure.remedy, failure.details)
         : failure;
-    if (interrupted) return EXIT.interrupted;
-    if (flags.update && job.sceneFile) {
-      writeWhole(job.sceneFile, results.scene);
-      console.log(`Updated ${job.sceneFile}`);
-    }
-    return hasErrors(results) ? EXIT.failed : EXIT.passed;
+    const status = interrupted ? EXIT.interrupted : exitStatusOf(results);
+    return { status, isIncomplete: results.report.verdict === "incomplete" };
   } finally {
     await runner.close();
     app.close();
   }
 }
 
-function printOverview(jobs: Job[], statuses: number[]): void {
+function printOverview(jobs: Job[], outcomes: Outcome[]): void {
   const words: Record<number, string> = { 0: "passed", 1: "has errors", 2: "not tested", 130: "interrupted" };
+  const wordFor = ({ status, isIncomplete }: Outcome): string =>
+    status === EXIT.passed && isIncomplete ? "incomplete" : words[status];
   const width = Math.max(...jobs.map(({ name = "" }) => name.length));
   console.log();
   jobs.forEach(({ name = "", out }, index) =>
-    console.log(`${name.padEnd(width)}  ${words[statuses[index]].padEnd(11)}  ${out}`),
+    console.log(`${name.padEnd(width)}  ${wordFor(outcomes[index]).padEnd(11)}  ${out}`),
   );
 }

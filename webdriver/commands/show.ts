@@ -8,7 +8,7 @@ import { serve } from "../app/server.ts";
 import { loadConfig } from "../config/config.ts";
 import { UserError, messageOf } from "../errors.ts";
 import { listenForInterrupt } from "../interrupt.ts";
-import { DEFAULT_OUT } from "../output/files.ts";
+import { DEFAULT_OUT } from "../output/folder.ts";
 import { wholeNumber } from "./options.ts";
 
 export function addShow(program: Command): void {

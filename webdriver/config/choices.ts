@@ -18,6 +18,7 @@ export const FINDING_KINDS = all<FindingKind>({
   exception: 0,
   hang: 0,
   crash: 0,
+  "context-lost": 0,
   "invalid-transform": 0,
   unresponsive: 0,
   missing: 0,

@@ -35,6 +35,8 @@ export function readJson<Schema extends z.ZodType>(
 
   const mistakes: ParseError[] = [];
   const tree = parse(text, mistakes);
+  const conflict = mistakes.length > 0 && /^(<{7}|={7}|>{7})(?=\s|$)/m.exec(text);
+  if (conflict) throw refuse([`${at(conflict.index)}: this is a merge conflict. Resolve it.`]);
   if (mistakes.length > 0 || !tree)
     throw refuse(mistakes.slice(0, 1).map(({ error, offset }) => `${at(offset)}: not JSON (${inWords(error)})`));
   const place = (path: Path): string => {

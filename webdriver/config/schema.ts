@@ -50,6 +50,7 @@ const pageFields = z
     input: word(INPUTS),
     only: z.array(word(PHASES)).min(1),
     enter: text,
+    loadTimeout: number(z.number().positive()),
     routes: texts,
     ignore: z.array(ignore),
   })

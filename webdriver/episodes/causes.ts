@@ -1,9 +1,10 @@
 // Why a page could not be tested, each with its remedy.
 import type { FailedRequest, Inability } from "../../pkg/protocol.js";
-import { UserError } from "../errors.ts";
+import { LACK_OF_MEMORY, MORE_MEMORY, UserError } from "../errors.ts";
 import { redactUrlsIn } from "../text.ts";
 
-export type Cause = Inability | "unreachable" | "http-status" | "load-hung" | "load-crashed" | "load-slow";
+export type Cause =
+  Inability | "unreachable" | "http-status" | "load-hung" | "load-crashed" | "load-slow" | "load-stalled";
 
 export interface Failure {
   cause: Cause;
@@ -29,7 +30,15 @@ const WORDS: Record<Cause, (app: string) => [cause: string, remedy: string]> = {
   ],
   "load-slow": (app) => [
     `${app} did not get into VR in time.`,
-    "Watch it load with --headed. If it has a start screen, name its button with --enter.",
+    "Watch it load with --headed. If it has a start screen, name its button with --enter; if it is only slow, raise --load-timeout.",
+  ],
+  "still-loading": (app) => [
+    `${app} was still downloading when its time to get into VR was up.`,
+    "Give it longer with --load-timeout SECONDS, or answer large files from disk with --route.",
+  ],
+  "load-stalled": (app) => [
+    `${app} did not get into VR, and what it was downloading stopped arriving.`,
+    "Check that server, or raise --load-timeout. If the page does not need the file, name its VR button with --enter.",
   ],
   "no-vr": (app) => [
     `${app} never asked to enter VR.`,
@@ -60,6 +69,8 @@ const WORDS: Record<Cause, (app: string) => [cause: string, remedy: string]> = {
 const SHOWN = 8;
 
 export function explain({ cause, details }: Failure, app: string, failedRequests: FailedRequest[]): UserError {
+  if (["internal", "no-wasm"].includes(cause) && details.some((detail) => LACK_OF_MEMORY.test(detail)))
+    return new UserError("The browser has too little memory.", MORE_MEMORY, details.slice(0, 1));
   const [words, remedy] = (Object.hasOwn(WORDS, cause) ? WORDS[cause] : WORDS.internal)(app);
   const aboutPage = cause === "unreachable" || cause === "http-status";
   const requests = aboutPage

@@ -5,6 +5,7 @@ import { type RequestEvent, failureOf } from "../browser/network.ts";
 import type { Tab } from "../browser/tab.ts";
 import { messageOf } from "../errors.ts";
 import type { Cause, Failure } from "./causes.ts";
+import { Downloads } from "./downloads.ts";
 import { IN_VR, TICK_SECONDS, Watchdog } from "./watchdog.ts";
 
 export interface EpisodeResult {
@@ -17,9 +18,9 @@ export interface EpisodeResult {
   failedRequests: FailedRequest[];
 }
 
-// The page gives up by itself; these are for one in which our script never got that far.
-const ENTRY_LIMIT_SECONDS = 50;
-const ENTRY_LIMIT_WHILE_DOWNLOADING_SECONDS = 180;
+/** How long a page may get nothing on its way into VR: this, or a share of its limit if that is more. */
+const SILENCE_SECONDS = 50;
+const SILENT_SHARE = 1 / 4;
 /** For a page that still answers, but whose frames have stopped. */
 const STANDSTILL_LIMIT_SECONDS = 120;
 // The page is not trusted to be brief.
@@ -31,6 +32,8 @@ export const DRIVER_ENDINGS: Ending[] = ["hung", "crashed", "navigated", "never-
 
 export class Episode {
   private readonly watchdog: Watchdog;
+  private readonly downloads: Downloads;
+  private toldOfDownloads = false;
   private readonly failedRequests = new Map<string, FailedRequest>();
   /** The document that entered VR. Every frame runs our script, but only this one is listened to from then on. */
   private player?: string;
@@ -46,8 +49,10 @@ export class Episode {
   /** `pass` gets every entry but the last, `ended`, which the result stands for. */
   constructor(
     private readonly tab: Tab,
+    private readonly loadTimeout: number,
     private readonly pass: (entry: Entry) => void,
   ) {
+    this.downloads = new Downloads(tab.session.isChrome);
     this.watchdog = new Watchdog({ busySeconds: () => tab.busySeconds(), check: () => tab.session.check() });
   }
 
@@ -58,6 +63,11 @@ export class Episode {
     interrupt.addEventListener("abort", interrupted);
     this.tab.listen({
       text: (text) => this.onText(text),
+      requestBegan: (event) => this.downloads.begin(event, this.loadingSeconds),
+      received: (request, bytes) => {
+        this.secondsSinceResponse = 0;
+        this.downloads.receive(request, bytes, this.loadingSeconds);
+      },
       request: (event, isPage) => this.onRequest(event, isPage),
       closed: () => void this.tab.session.check().then(() => this.lose("navigated", "load-crashed")),
       crashed: () => this.lose("crashed", "load-crashed"),
@@ -86,7 +96,10 @@ export class Episode {
       [this.frames, this.standstillSeconds] = [message.frames, 0];
     if (message.type === "left" && this.player) this.end("navigated");
     if (message.type === "unable")
-      this.fail(message.cause, Array.isArray(message.details) ? message.details.map(String) : []);
+      this.fail(message.cause, [
+        ...(Array.isArray(message.details) ? message.details.map(String) : []),
+        ...(message.cause === "no-vr" ? this.downloads.inWords(this.loadingSeconds) : []),
+      ]);
     if (message.type !== "entries" || !Array.isArray(message.entries)) return;
     for (const entry of message.entries) if (!this.over && typeof entry?.type === "string") this.onEntry(sender, entry);
   }
@@ -103,6 +116,7 @@ export class Episode {
 
   private onRequest(event: RequestEvent, isPage: boolean): void {
     this.secondsSinceResponse = 0;
+    this.downloads.end(event);
     const failure = failureOf(event, this.tab.session.launch.onlyHost);
     if (!failure) return;
     if (this.failedRequests.size < MOST_FAILED_REQUESTS) this.failedRequests.set(failure.url, failure);
@@ -134,8 +148,25 @@ export class Episode {
   private tickLoading(): void {
     this.loadingSeconds += TICK_SECONDS;
     this.secondsSinceResponse += TICK_SECONDS;
-    if (this.secondsSinceResponse > ENTRY_LIMIT_SECONDS || this.loadingSeconds > ENTRY_LIMIT_WHILE_DOWNLOADING_SECONDS)
-      this.fail("load-slow");
+    const { downloads, loadingSeconds: now, loadTimeout } = this;
+    const isFlowing = downloads.isFlowing(now);
+    if (now > loadTimeout) {
+      const awaited = downloads.inWords(now);
+      this.fail(awaited.length > 0 ? "still-loading" : "load-slow", [`The limit is ${loadTimeout} s.`, ...awaited]);
+    } else if (!isFlowing && this.secondsSinceResponse > Math.max(SILENCE_SECONDS, loadTimeout * SILENT_SHARE)) {
+      const awaited = downloads.inWords(now);
+      this.fail(awaited.length > 0 ? "load-stalled" : "load-slow", awaited);
+    } else if (Number.isInteger(now) && (isFlowing || this.toldOfDownloads)) {
+      this.tellOfDownloads(isFlowing);
+    }
+  }
+
+  /** A page cannot see all that it downloads, such as an `import()`, and would give up looking for its button. */
+  private tellOfDownloads(downloading: boolean): void {
+    this.toldOfDownloads = downloading;
+    const family = 'globalThis[Symbol.for("ghosthand.family")]';
+    // It fails between two documents, and the next is told a second later.
+    this.tab.evaluate(`void (${family}.downloading = ${downloading})`).catch(() => undefined);
   }
 
   private lose(inVr: Ending, whileLoading: Cause): void {

@@ -147,7 +147,7 @@ export class Runner {
       };
     }
     debug(`#${assignment.episode} loads`);
-    const result = await new Episode(tab, record).run(this.app.url, stop);
+    const result = await new Episode(tab, assignment.loadTimeout, record).run(this.app.url, stop);
     this.entered ||= result.entered;
     tab.responsive = !result.failure && !DRIVER_ENDINGS.includes(result.ending);
     if (tab.responsive) await this.collectCoverage(tab);

@@ -9,7 +9,7 @@ import { Episode, type EpisodeResult } from "../episodes/episode.ts";
 import { Scripts } from "../sources/scripts.ts";
 import { within } from "../time.ts";
 import { XrError, calledFrom } from "./error.ts";
-import { ask, startScript } from "./page.ts";
+import { ask, assignmentFor, startScript } from "./page.ts";
 import type * as Public from "./types/index.js";
 import { xrOver } from "./xr.ts";
 
@@ -21,7 +21,8 @@ const CAUSE_LIMIT_MS = 2000;
 export const open: typeof Public.open = (target, options = {}) =>
   calledFrom(open, async () => {
     const { browser = "chrome", headed = false, offline } = options;
-    const script = startScript({ ...options, realTime: options.realTime ?? headed });
+    const assignment = assignmentFor(options);
+    const script = startScript(assignment, { realTime: options.realTime ?? headed });
     const routes = Object.entries(options.routes ?? {}).map((route) => parseRoute(route.join("=")));
     const app = await openApp(target);
     const worker = new Worker({ browser, headed, onlyHost: offline ? app.url.hostname : undefined }, routes);
@@ -33,7 +34,7 @@ export const open: typeof Public.open = (target, options = {}) =>
       leave();
       const tab = await worker.take();
       await tab.prepare(script, [], app.url);
-      visit = new Visit(tab, app, scripts);
+      visit = new Visit(tab, app, scripts, assignment.loadTimeout);
       await visit.ask();
     };
     const close = async (): Promise<void> => {
@@ -63,10 +64,11 @@ class Visit {
     private readonly tab: Tab,
     private readonly app: App,
     private readonly scripts: Scripts,
+    loadTimeout: number,
   ) {
     let enter: () => void;
     this.entered = new Promise((resolve) => (enter = resolve));
-    const episode = new Episode(tab, (entry) => entry.type === "entered" && enter());
+    const episode = new Episode(tab, loadTimeout, (entry) => entry.type === "entered" && enter());
     this.ended = episode.run(app.url, this.leaving.signal).then((result) => {
       this.isOver = true;
       throw this.errorFor(result);

@@ -1,5 +1,5 @@
 // What is put in a page for a scripted test, and how it is then spoken to.
-import type { Answer, Request, Settings } from "../../pkg/protocol.js";
+import type { Answer, Assignment, Request, Settings } from "../../pkg/protocol.js";
 import type { Reply } from "../../www/preload/scripted.ts";
 import { episodeScript } from "../browser/bridge.ts";
 import { askCore, readInput } from "../core.ts";
@@ -21,16 +21,19 @@ export interface Host {
 const DESK = 'globalThis[Symbol.for("ghosthand.family")]?.desk';
 
 /** The source of the function that starts the tester, to be run after `testerScript`. */
-export function startScript({ scene, seed, input, enter, ignore = [], realTime = false }: XrOptions): string {
+export const startScript = (assignment: Assignment, { realTime = false }: XrOptions): string =>
+  episodeScript({ assignment, headed: false, realTime, scripted: true }, [], !realTime);
+
+export function assignmentFor({ scene, seed, input, enter, loadTimeout, ignore = [] }: XrOptions): Assignment {
   const settings: Settings = {
     seed,
     input,
     enter,
+    loadTimeout,
     ignore: ignore.map((message) => ({ message, reason: "ignored by the test" })),
     scene: scene && JSON.parse(askCore((core) => core.readScene(scene, readInput(scene, "scene file")))),
   };
-  const assignment = askCore((core) => core.scriptedAssignment(JSON.stringify(settings)), "Check the options.");
-  return episodeScript({ assignment: JSON.parse(assignment), headed: false, realTime, scripted: true }, [], !realTime);
+  return JSON.parse(askCore((core) => core.scriptedAssignment(JSON.stringify(settings)), "Check the options."));
 }
 
 /** With no request, waits until the app is in VR and at rest. */

@@ -6,7 +6,7 @@ import { messageOf } from "../errors.ts";
 import { Scripts } from "../sources/scripts.ts";
 import { redactUrl } from "../text.ts";
 import { XrError, calledFrom } from "./error.ts";
-import { type Host, ask, startScript } from "./page.ts";
+import { type Host, ask, assignmentFor, startScript } from "./page.ts";
 import type * as Public from "./types/playwright.js";
 import { type Stepper, xrOver } from "./xr.ts";
 
@@ -17,7 +17,9 @@ const MOST_REDIRECTS = 5;
 
 async function attachTo(page: Page, options: Public.XrOptions, step?: Stepper): Promise<Public.PageXr> {
   // Answers come back through `evaluate`, so the tester's running messages go nowhere.
-  await page.addInitScript(`globalThis.${BINDING} = () => {}; (${testerScript()})(); (${startScript(options)})();`);
+  await page.addInitScript(
+    `globalThis.${BINDING} = () => {}; (${testerScript()})(); (${startScript(assignmentFor(options), options)})();`,
+  );
   let host: Host | undefined;
 
   const enter = async (url: string): Promise<void> => {

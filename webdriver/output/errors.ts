@@ -1,7 +1,8 @@
-import { UserError } from "../errors.ts";
+import { UserError, machineProblem } from "../errors.ts";
 import { oneLine } from "../text.ts";
 
-export function printError(error: unknown): void {
+export function printError(thrown: unknown): void {
+  const error = machineProblem(thrown) ?? thrown;
   if (!(error instanceof UserError)) {
     console.error("ghosthand failed. This is a bug in ghosthand, not in the app; please report it.\n", error);
     return;

@@ -5,15 +5,15 @@ import type { Report } from "../../pkg/protocol.js";
 import { loadCore } from "../core.ts";
 import { fileProblem } from "../errors.ts";
 
-export function tellGitHub(report: string, sourceRoot?: string): void {
+export function tellGitHub(report: string, out: string, sourceRoot?: string): void {
   if (process.env.GITHUB_ACTIONS !== "true") return;
   const annotations = loadCore()
-    .renderAnnotations(report, pathPrefix(JSON.parse(report) as Report, sourceRoot))
+    .renderAnnotations(report, pathPrefix(JSON.parse(report) as Report, sourceRoot), out)
     .trimEnd();
   if (annotations) console.log(annotations);
   const summary = process.env.GITHUB_STEP_SUMMARY;
   try {
-    if (summary) fs.appendFileSync(summary, `${loadCore().renderMarkdown(report)}\n`);
+    if (summary) fs.appendFileSync(summary, `${loadCore().renderMarkdown(report, out)}\n`);
   } catch (error) {
     console.error(`The job summary was not written: ${fileProblem(error)}.`);
   }

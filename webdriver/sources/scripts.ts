@@ -2,7 +2,7 @@
 import http from "node:http";
 import https from "node:https";
 import { AnyMap, type TraceMap, sourceContentFor } from "@jridgewell/trace-mapping";
-import { type Route, answerFrom, decoded, routedFile } from "../app/routes.ts";
+import { type Route, decoded, routedAnswer } from "../app/routes.ts";
 import type { Cookie } from "../browser/tab.ts";
 import { debug } from "../debug.ts";
 import { messageOf } from "../errors.ts";
@@ -86,9 +86,9 @@ export class Scripts {
 
   private download(address: string): Promise<Download | undefined> {
     return remembered(this.downloads, address, async () => {
-      const file = routedFile(this.routes, address);
-      if (!file) return this.isOwn(address) ? this.request(new URL(address)) : undefined;
-      const { status, type, body } = await answerFrom(file);
+      const routed = await routedAnswer(this.routes, address);
+      if (!routed) return this.isOwn(address) ? this.request(new URL(address)) : undefined;
+      const { status, type, body } = routed;
       return status === 200 ? { text: new TextDecoder().decode(body), headers: { "content-type": type } } : undefined;
     });
   }

@@ -4,9 +4,10 @@ import type { Assignment, Entry, Progress, Results } from "../../pkg/protocol.d.
 import type { Loop } from "../preload/loop.ts";
 import { REFRESH_MILLISECONDS, Remote } from "../preload/overlay.ts";
 import { type Outcome, runEpisode } from "./frame.ts";
-import { offerResults } from "./results.ts";
+import { forgetResults, keepResults, keptResults, offerResults } from "./results.ts";
 import { addressOfApp, settingsFrom, speedFrom } from "./settings.ts";
 import { Sources } from "./sources.ts";
+import { rememberSessionStorage } from "./storage.ts";
 
 /** Loads in a row that fail before we conclude that the app has gone. */
 const MOST_FAILED_LOADS = 3;
@@ -17,21 +18,11 @@ const CAUSES: Record<NonNullable<Outcome["failure"]>["cause"], string> = {
   "no-vr": "The page never asked to enter VR. If its button is unusual, name it in the script’s data-enter.",
   "no-such-button": "Nothing matches the script’s data-enter. Check the selector, or leave it out.",
   "session-failed": "The app asked for a VR session, but never drew a frame in it. Check the features it requires.",
+  "still-loading": "The page was still downloading when its time was up. Raise the script’s data-load-timeout.",
   "no-webgl": "This browser has no WebGL. Turn on hardware acceleration, or use another browser.",
   "no-wasm": "The page does not let WebAssembly be compiled. Add 'wasm-unsafe-eval' to its script-src.",
   internal: "ghosthand itself failed. This is no fault of the app; please report it.",
 };
-
-/** Returns what puts the storage back. It is the developer's own, so it is not cleared as a test browser's is. */
-function rememberStorage(): () => void {
-  const copies = [localStorage, sessionStorage].map((storage) => ({ storage, items: Object.entries(storage) }));
-  return () => {
-    for (const { storage, items } of copies) {
-      storage.clear();
-      for (const [key, value] of items) storage.setItem(key, value);
-    }
-  };
-}
 
 /** Half of a surrogate pair, as from an app that cuts a name short, is not JSON that the core can read. */
 const wellFormed = (_key: string, value: unknown): unknown =>
@@ -39,7 +30,7 @@ const wellFormed = (_key: string, value: unknown): unknown =>
 
 class Run {
   readonly stop = new AbortController();
-  private readonly restoreStorage = rememberStorage();
+  private readonly restoreStorage = rememberSessionStorage();
   private loop: Loop | undefined;
   private entered = false;
   private failedLoads = 0;
@@ -112,7 +103,7 @@ class Run {
   }
 }
 
-export async function runCampaign(overlay: Overlay, { dataset: attributes, src }: HTMLScriptElement): Promise<void> {
+async function test(overlay: Overlay, { dataset: attributes, src }: HTMLScriptElement): Promise<void> {
   let refreshing: number | undefined;
   try {
     const remote = new Remote(speedFrom(attributes));
@@ -120,7 +111,8 @@ export async function runCampaign(overlay: Overlay, { dataset: attributes, src }
     overlay.watch(remote, remote.speed);
     overlay.offer("Stop", () => run.stop.abort());
     refreshing = window.setInterval(() => overlay.update(run.progress()), REFRESH_MILLISECONDS);
-    offerResults(overlay, await run.play());
+    const results = await run.play();
+    offerResults(overlay, results, keepResults(results));
   } catch (error) {
     overlay.say(
       "bad",
@@ -130,8 +122,21 @@ export async function runCampaign(overlay: Overlay, { dataset: attributes, src }
   } finally {
     clearInterval(refreshing);
   }
+}
+
+/** Tests the page, unless this entry of the history already has a report. */
+export async function runCampaign(overlay: Overlay, script: HTMLScriptElement): Promise<void> {
+  const kept = keptResults();
+  if (kept) offerResults(overlay, kept, true);
+  else await test(overlay, script);
+  overlay.offer("Run again", () => {
+    forgetResults();
+    location.reload();
+  });
   overlay.offer("Back to the app", () => {
     overlay.say("", "Loading", []);
+    // The browser may keep this page as it now is, and show it again on Back.
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     location.assign(addressOfApp());
   });
 }

@@ -5,6 +5,7 @@ import { play } from "../preload/loop.ts";
 import { runCampaign } from "./campaign.ts";
 import { seatOf } from "./frame.ts";
 import { addressToStart, isStarted } from "./settings.ts";
+import { copyLocalStorage } from "./storage.ts";
 
 const script = document.currentScript;
 // The clock and the emulator must be in place before any of the app runs.
@@ -26,12 +27,15 @@ function offerToStart(overlay: Overlay): void {
   overlay.say("", "Test this page in VR", ["It is played on an emulated headset, here in your browser."]);
   overlay.offer("Start", () => {
     overlay.say("", "Loading", []);
+    // The browser may keep this page as it now is, and show it again on Back.
+    addEventListener("pageshow", ({ persisted }) => persisted && offerToStart(overlay));
     location.assign(addressToStart());
   });
 }
 
 if (seat && isEarly) {
   // In the frame of an episode.
+  copyLocalStorage();
   const loop = play({ assignment: seat.assignment, headed: true, realTime: false, root: window }, seat.send, loadCore);
   if (loop) seat.take(loop);
 } else if (isEarly && isStarted()) {

@@ -12,12 +12,26 @@ function download(files: Record<string, string>): void {
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(archive), download: `${FOLDER}.zip` }).click();
 }
 
-export function offerResults(overlay: Overlay, { report, scene, replays }: Results): void {
+/** In this entry of the tab's history, which outlasts a reload and Back, and which the app cannot clear. */
+export function keepResults(results: Results): boolean {
+  try {
+    history.replaceState({ ghosthand: results }, "");
+    return true;
+  } catch {
+    // Browsers limit its size.
+    return false;
+  }
+}
+
+export const keptResults = (): Results | undefined => history.state?.ghosthand;
+export const forgetResults = (): void => history.replaceState(null, "");
+
+export function offerResults(overlay: Overlay, { report, scene, replays }: Results, isKept: boolean): void {
   const json = `${JSON.stringify(report, null, 2)}\n`;
   const page = renderHtml(json);
   showFrame(URL.createObjectURL(new Blob([page], { type: "text/html" })), "The report");
-  const failed = report.findings?.some(({ severity }) => severity === "error");
-  overlay.say(failed ? "bad" : "plain", reportHeadline(json), []);
+  const warnings = isKept ? [] : ["The report is too large for this tab to keep. Download it before you leave."];
+  overlay.say(report.verdict === "failed" ? "bad" : "plain", reportHeadline(json), warnings);
   overlay.offer("Download the report", () =>
     download({
       "index.html": page,

@@ -21,7 +21,7 @@ export const addressOfApp = (): string => addressWith([]);
 function numberIn(attributes: DOMStringMap, name: string): number | undefined {
   const text = attributes[name];
   if (text !== undefined && !/^\d{1,9}$/.test(text))
-    throw new Error(`data-${name} must be a whole number, not "${text}".`);
+    throw new Error(`data-${name.replace(/[A-Z]/g, "-$&").toLowerCase()} must be a whole number, not "${text}".`);
   return text === undefined ? undefined : Number(text);
 }
 
@@ -37,6 +37,7 @@ export async function settingsFrom(attributes: DOMStringMap): Promise<Settings> 
     app: redactUrl(addressOfApp()),
     seed: numberIn(attributes, "seed"),
     budget: numberIn(attributes, "budget"),
+    loadTimeout: numberIn(attributes, "loadTimeout"),
     enter: attributes.enter,
     input: attributes.input as Settings["input"],
     only: attributes.only?.split(",").map((phase) => phase.trim()) as Settings["only"],

@@ -104,7 +104,7 @@ export class Loop {
 
   private *enter(): Routine<Failure | undefined> {
     const { stage } = this;
-    const search = this.entrance.enter();
+    const search = this.entrance.enter(this.assignment.loadTimeout);
     while ((stage.family.owner ?? window) === window) {
       const { done, value } = search.next();
       if (done) return value;

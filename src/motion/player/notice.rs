@@ -88,6 +88,11 @@ impl Player {
                 self.shown_out = (self.disturbance != Some(Disturbance::ReEnter)).then_some(now);
                 self.happenings.push((now, Change::LeftVr, "session".to_owned()));
             }
+            PageEvent::ContextLost => {
+                self.mishaps += 1;
+                let message = "The WebGL context was lost, and the app had not restored it a second later.";
+                self.report(Symptom::new(FindingKind::ContextLost, self.subject.as_deref(), message));
+            }
             PageEvent::Picture { data } => self.picture = Some(data),
             PageEvent::Notice { text } => self.record(Entry::Notice { text }),
         }

@@ -21,14 +21,14 @@ pub fn section(report: &Report, links: &Links) -> Option<Markup> {
                         h3 { (wording::title(finding)) }
                         @if let Some(source) = &finding.source { code.aside { (wording::place(source)) } }
                     }
-                    (body(finding, links))
+                    (body(finding, links, report.folder()))
                 }
             }
         }
     })
 }
 
-fn body(finding: &Finding, links: &Links) -> Markup {
+fn body(finding: &Finding, links: &Links, folder: &str) -> Markup {
     let caption = match (&finding.object, finding.picture.as_ref().and_then(|picture| picture.radius)) {
         (Some(object), Some(_)) if finding.kind == FindingKind::Missing => {
             format!("From the headset: “{}” should be in the circle", text::name(object))
@@ -64,7 +64,7 @@ fn body(finding: &Finding, links: &Links) -> Markup {
             @if let Some(source) = &finding.source { (excerpt(source)) }
             (stack(&finding.stack))
             (proof(&finding.proof))
-            (replay(finding))
+            (replay(finding, folder))
             (facts(finding, links))
         }
     }
@@ -137,9 +137,9 @@ fn is_local(path: &str) -> bool {
     path.split('/').all(is_name)
 }
 
-fn replay(finding: &Finding) -> Markup {
+fn replay(finding: &Finding, folder: &str) -> Markup {
     html! {
-        @if let Some(command) = wording::replay_command(finding, wording::DEFAULT_FOLDER) {
+        @if let Some(command) = wording::replay_command(finding, folder) {
             h4 { "See it again" }
             .command {
                 code { (command) }

@@ -20,7 +20,7 @@ pub fn untried(report: &Report) -> Option<Markup> {
         let ids: Vec<String> =
             report.flows.iter().filter(|flow| flow.status == status).map(|flow| flow.id.clone()).collect();
         if !ids.is_empty() {
-            groups.push(Untried { reason: reason.to_owned(), count: ids.len() as u32, examples: ids });
+            groups.push(Untried { reason: reason.to_owned(), count: ids.len() as u32, examples: ids, likely: true });
         }
     }
     let probing = &report.probing;
@@ -38,6 +38,7 @@ pub fn untried(report: &Report) -> Option<Markup> {
             reason: reason.to_owned(),
             count: ids.len() as u32,
             examples: ids,
+            likely: false,
         }));
     }
     (!groups.is_empty() || probing.probed > 0).then(|| {

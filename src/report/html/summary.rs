@@ -20,7 +20,7 @@ pub fn render(report: &Report) -> Markup {
     let (tone, mark) = match report.outcome() {
         Outcome::Failed => ("bad", "M8 8l8 8M16 8l-8 8"),
         Outcome::Warned => ("wary", "M12 6.5v7M12 17.5v.01"),
-        Outcome::Inconclusive => ("plain", "M9 9.5a3 3 0 1 1 3 3v1M12 17.5v.01"),
+        Outcome::Incomplete | Outcome::Inconclusive => ("plain", "M9 9.5a3 3 0 1 1 3 3v1M12 17.5v.01"),
         Outcome::Passed => ("good", "M7 12.5l3.5 3.5l6.5-7"),
     };
     let (name, app) = (app_name(report), text::line(&report.run.app, 120));
@@ -29,7 +29,7 @@ pub fn render(report: &Report) -> Markup {
             .verdict.panel.(tone) {
                 div {
                     p.app { strong { (name) } @if app != name { " " span { (app) } } }
-                    h1 #headline {
+                    h1 #headline .long[report.outcome() == Outcome::Incomplete] {
                         svg viewBox="0 0 24 24" aria-hidden="true" { circle cx="12" cy="12" r="12" {} path d=(mark) {} }
                         (report.headline())
                     }
@@ -59,6 +59,7 @@ fn sentence(report: &Report) -> String {
     let meaning = match report.outcome() {
         Outcome::Failed => "",
         Outcome::Warned => "A warning looks wrong, but may be meant.",
+        Outcome::Incomplete => "It found no error, but says nothing about what it did not try.",
         Outcome::Inconclusive => "That showed too little to say that the app is all right.",
         Outcome::Passed if report.run.described => "Nothing threw, and nothing went against the scene file.",
         Outcome::Passed => "Nothing threw, and nothing was seen to misbehave.",

@@ -71,7 +71,7 @@ impl World for Overheard {
 
     fn record(&mut self, entry: Entry) {
         if let Entry::Symptom { symptom, .. } = &entry
-            && symptom.kind == FindingKind::InvalidTransform
+            && matches!(symptom.kind, FindingKind::InvalidTransform | FindingKind::ContextLost)
         {
             self.mishaps.note(symptom.clone().into());
         }

@@ -44,6 +44,7 @@ pub trait Caller {
 /// What a page needs to run a scripted test. Its brief is the settings.
 pub fn assignment(settings: &Settings) -> serde_json::Result<Assignment> {
     Ok(Assignment {
+        load_timeout: settings.load_timeout(),
         episode: 0,
         purpose: "following a script".to_owned(),
         seed: settings.seed(),

@@ -4,12 +4,14 @@ mod conform;
 mod error;
 mod exports;
 mod json;
+mod notes;
 mod scene_json;
 mod text;
 mod write;
 
 pub use error::{ReadError, choices, printable};
 pub use json::{Document, MOST_NESTING, Step, check_format, read_json};
+pub use notes::keep_notes;
 pub use scene_json::{published_schema, scene_schema};
 pub use text::MOST_BYTES;
 pub use write::write_description;

@@ -10,7 +10,7 @@ async function bundle(options) {
   return outputFiles[0].text;
 }
 
-/** Chrome as the CLI starts it with `--offline`. */
+/** Chrome as the CLI starts it with `--offline`, except that a page may download. */
 async function startChrome() {
   const contents = ["capabilities", "locate"].map((name) => `export * from "./webdriver/browser/${name}.ts";`).join("");
   const source = await bundle({ stdin: { contents, resolveDir: root }, platform: "node", format: "esm" });
@@ -21,7 +21,7 @@ async function startChrome() {
   const options = {
     browserName: "chrome",
     pageLoadStrategy: "eager",
-    "goog:chromeOptions": wanted["goog:chromeOptions"],
+    "goog:chromeOptions": { ...wanted["goog:chromeOptions"], prefs: {} },
   };
   return chrome.Driver.createSession(new Capabilities(options), service.build());
 }

@@ -99,6 +99,8 @@ export interface XrOptions {
   input?: "controllers" | "hands" | "gaze";
   /** A CSS selector for the button that enters VR, if it is not found. */
   enter?: string;
+  /** Seconds that a page which is downloading may take to enter VR. The default is 180. */
+  loadTimeout?: number;
   /** An exception whose message contains one of these texts fails no call. */
   ignore?: string[];
   /** Draws every frame at real time, for watching. The default is to do so in a headed browser. */

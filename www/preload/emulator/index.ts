@@ -11,6 +11,9 @@ import { correctPoses, trackingFromSpace } from "./poses.ts";
 import { clearCanvas, correctSessions, guardListeners, prepareFrame, runFrame } from "./sessions.ts";
 import { readPose } from "./source.ts";
 
+/** An app may restore a lost context. This must be less than the core waits for a frame, so that the step gets the blame. */
+const LOST_FRAMES = 60;
+
 export interface EmulatorOptions {
   sources: Sources;
   clock: Clock;
@@ -36,6 +39,7 @@ export class Emulator {
   private readonly equipment: Equipment;
   private inputs: Inputs | undefined;
   private inlineSessions: iwer.XRSession[] = [];
+  private lostFrames = 0;
   private viewedFrom: iwer.XRSpace | undefined;
 
   constructor(private readonly options: EmulatorOptions) {
@@ -70,6 +74,10 @@ export class Emulator {
 
   get canvas(): HTMLCanvasElement | OffscreenCanvas | undefined {
     return this.device.activeSession?.renderState.baseLayer?.context.canvas;
+  }
+
+  get isContextLost(): boolean {
+    return this.lostFrames > 0;
   }
 
   /** The mode that the app has offered through `offerSession`. */
@@ -122,6 +130,10 @@ export class Emulator {
     }
     const context = session.renderState.baseLayer?.context;
     if (!context || this.device.visibilityState === "hidden") return false;
+    // Nothing can be drawn, and whatever an engine threw in trying would only be a consequence.
+    this.lostFrames = context.isContextLost() ? this.lostFrames + 1 : 0;
+    if (this.lostFrames === LOST_FRAMES) this.options.outbox.add({ type: "context-lost" });
+    if (this.isContextLost) return false;
     if (isDrawn) clearCanvas(context);
     return runFrame(session, clock.now, onThrow);
   }

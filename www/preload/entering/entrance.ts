@@ -1,10 +1,10 @@
 // Gets the app into an immersive session by its own means: its button, or the session it offers.
 import type { Inability } from "../../../pkg/protocol.d.ts";
-import { native, sleep } from "../native.ts";
+import { sleep } from "../native.ts";
 import type { Stage } from "../stage.ts";
 import { type Button, RANK, findBySelector, findButtons, nameOf, press } from "./buttons.ts";
+import { Patience } from "./patience.ts";
 
-const WALL_LIMIT = 36_000;
 /** Frames between two looks at the page, and for a press to take effect. */
 const LOOK_FRAMES = 6;
 const PRESS_FRAMES = 24;
@@ -39,27 +39,32 @@ export class Entrance {
   ) {}
 
   /** Ends once the app has drawn a frame in a session, or with the reason why it will not. */
-  *enter(): Search<Failure | undefined> {
+  *enter(limitSeconds = Infinity): Search<Failure | undefined> {
     const { stage } = this;
-    const deadline = native.now() + WALL_LIMIT;
+    const patience = new Patience(stage, limitSeconds);
     if (this.selector && !isSelector(this.selector)) {
       return { cause: "no-such-button", details: [`${this.selector} is not a CSS selector.`] };
     }
-    for (let looks = 0; native.now() < deadline;) {
+    for (let [looks, lastLook] = [0, QUICK_LOOKS + SLOW_LOOKS]; !patience.hasRunOut();) {
       yield* frames(LOOK_FRAMES, () => stage.emulator.inSession);
       if (!stage.emulator.inSession && this.pressNext()) {
         yield* frames(PRESS_FRAMES, () => stage.emulator.inSession);
         stage.exceptions.release(stage.emulator.inSession);
       } else if (!stage.emulator.inSession) {
-        if (++looks > QUICK_LOOKS + SLOW_LOOKS && stage.loads.late === 0 && window.length === 0) break;
+        const wasDownloading = patience.isDownloading;
+        if (wasDownloading) lastLook = Math.max(lastLook, looks + SLOW_LOOKS);
+        if (++looks > lastLook && stage.loads.late === 0 && window.length === 0) break;
         if (looks > QUICK_LOOKS) yield* this.linger(looks - QUICK_LOOKS);
+        // A button that did nothing while the app was downloading may work now.
+        if (wasDownloading && !patience.isDownloading) this.presses.clear();
         this.pressed.clear();
       }
       if (!stage.emulator.inSession) continue;
-      if (yield* this.firstFrame(deadline)) return undefined;
+      if (yield* this.firstFrame(patience)) return undefined;
       if (stage.emulator.inSession) break;
     }
-    return this.failure();
+    const awaited = patience.hasRunOut() ? patience.awaited() : [];
+    return awaited.length > 0 ? { cause: "still-loading", details: awaited } : this.failure();
   }
 
   /** Tries for a few simulated seconds. What the app throws now is its own fault, since its button has worked before. */
@@ -83,11 +88,13 @@ export class Entrance {
     yield* frames(Math.min(15 * look, 240), () => this.stage.emulator.inSession);
   }
 
-  private *firstFrame(deadline: number): Search<boolean> {
+  private *firstFrame(patience: Patience): Search<boolean> {
     const { stage } = this;
     const isOver = () => stage.appRan || !stage.emulator.inSession;
     this.hadSession = true;
-    for (let look = 1; look <= FIRST_FRAME_LOOKS && !isOver() && native.now() < deadline; look++) {
+    for (let look = 1; look <= FIRST_FRAME_LOOKS && !isOver() && !patience.hasRunOut(); look++) {
+      // An app may fetch its scene once it has a session.
+      if (patience.isDownloading) look = Math.min(look, FIRST_FRAME_LOOKS / 2);
       yield* frames(PRESS_FRAMES, isOver);
       if (!isOver() && look > 2) yield sleep(200);
     }
@@ -133,6 +140,7 @@ export class Entrance {
   private failure(): Failure {
     const { drawing, emulator, exceptions, family } = this.stage;
     const details = [
+      ...(emulator.isContextLost ? ["Its WebGL context was lost."] : []),
       ...(emulator.refusal ? [emulator.refusal] : []),
       ...[...this.tried].slice(0, 8).map((name) => `Tried ${name}`),
       ...[...exceptions.messages].map((message) => `The page threw ${message}`),

@@ -7,6 +7,8 @@ export interface Family {
   owner?: Window;
   /** The `--enter` selector has matched in some frame. */
   matched?: boolean;
+  /** Set by the driver, which sees bytes arrive for requests that a page cannot. */
+  downloading?: boolean;
 }
 
 const KEY = Symbol.for("ghosthand.family");

@@ -10,6 +10,8 @@ export interface LoadOptions {
   patience: number;
   /** Completes the notice "Time went on without waiting for …". With none, running out of patience is normal. */
   what?: string;
+  /** It comes over the network. */
+  isDownload?: boolean;
   /** It goes ahead of the other loads, which may be waiting for it. */
   urgent?: boolean;
 }
@@ -27,6 +29,10 @@ interface Load extends LoadOptions {
 export class Loads {
   /** Loads that time no longer waits for, and that are still going on. */
   late = 0;
+  /** Wall milliseconds for which time has waited for downloads, and the last that it waited for. */
+  waited = 0;
+  lastDownload = "";
+  private lateDownloads = new Set<Load>();
   private queue: Load[] = [];
   private held = new Map<unknown, number>();
   private unpaced = new Set<unknown>();
@@ -41,6 +47,11 @@ export class Loads {
     return this.queue.length > 0;
   }
 
+  /** The names of the downloads that time no longer waits for. */
+  get downloads(): string[] {
+    return [...this.lateDownloads].map(({ what }) => what ?? "");
+  }
+
   begin(options: LoadOptions): Finish {
     const load: Load = { ...options, done: false, late: false, failed: false };
     if (this.unpaced.has(load.key)) this.abandon(load);
@@ -52,6 +63,7 @@ export class Loads {
       Object.assign(load, { done: true, deliver, failed });
       if (!load.late) return this.wake?.();
       if (load.what) this.late--;
+      this.lateDownloads.delete(load);
       this.deliver(load);
     };
   }
@@ -94,7 +106,9 @@ export class Loads {
         };
       });
     }
-    this.held.set(load.key, held + native.now() - started);
+    const taken = native.now() - started;
+    this.held.set(load.key, held + taken);
+    if (load.isDownload) [this.waited, this.lastDownload] = [this.waited + taken, load.what ?? ""];
   }
 
   /** Virtual time has moved. */
@@ -105,6 +119,7 @@ export class Loads {
   private abandon(load: Load): void {
     load.late = true;
     if (load.what) this.late++;
+    if (load.isDownload) this.lateDownloads.add(load);
   }
 
   private deliver(load: Load): void {

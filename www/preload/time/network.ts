@@ -17,7 +17,7 @@ export function paceNetwork(loads: Loads, onScriptFailure: () => void): void {
 function request(address: unknown): LoadOptions {
   const url = URL.parse(String(address), document.baseURI);
   const what = url?.protocol.startsWith("http") ? url.origin + url.pathname : "a local resource";
-  return { key: what, what, patience: PATIENCE };
+  return { key: what, what, patience: PATIENCE, isDownload: true };
 }
 
 function paceDocument(loads: Loads, onScriptFailure: () => void): void {
@@ -51,7 +51,7 @@ function paceDocument(loads: Loads, onScriptFailure: () => void): void {
       .observe(document, { childList: true, subtree: true });
 
   if (document.readyState === "complete") return watchElements();
-  const finish = loads.begin({ key: document, what: "the page's load event", patience: PATIENCE });
+  const finish = loads.begin({ key: document, what: "the page's load event", patience: PATIENCE, isDownload: true });
   listen(window, "load", () => {
     watchElements();
     finish();

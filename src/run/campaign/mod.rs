@@ -1,5 +1,12 @@
 //! The driver's side of a run: keeps the journal, hands out episodes and makes the results.
 
+mod bounds;
+mod changes;
+mod gaps;
+mod merge;
+
+pub use merge::read_journal;
+
 use super::episode::Brief;
 use super::plan::{budget_left, plan};
 use super::progress::Tally;
@@ -12,14 +19,13 @@ use crate::journal::record::{Episode, FORMAT, Journal};
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::journal::symptom::{FindingKind, Symptom};
-use crate::report::build::{build, reported_cases, status};
+use crate::report::build::{build, reported_cases};
+use crate::report::model::Report;
+use crate::scene::description::Description;
 use crate::scene::flow::{Origin, Status};
 
 /// The page shares its realm with the core, so what it sends is bounded.
 const MOST_ENTRIES: usize = 200_000;
-const LONGEST_TEXT: usize = 2000;
-const MOST_FRAMES: usize = 30;
-const LARGEST_PICTURE: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CampaignError {
@@ -27,48 +33,52 @@ pub enum CampaignError {
     NotRunning(usize),
     #[error("the page sent more than {MOST_ENTRIES} entries in one episode")]
     Flooded,
-    #[error("this journal has format {0}, and this ghosthand reads format {FORMAT}. Upgrade ghosthand.")]
-    NewerJournal(u32),
-    #[error("these journals come from runs with different scene files or seeds. Merge only the shards of one run.")]
-    Unrelated,
+    #[error("{0} has format {1}, and this ghosthand reads format {FORMAT}. Upgrade ghosthand.")]
+    NewerJournal(String, u32),
+    #[error("{0} ends too soon: it was cut off. Copy it again, or run that shard again.")]
+    Truncated(String),
+    #[error("{0} is not a journal that ghosthand wrote ({1}).")]
+    Damaged(String, serde_json::Error),
+    #[error("{0} come from runs with different {1}. Merge only the shards of one run.")]
+    Unrelated(String, &'static str),
+    #[error("{0} missing, so part of the app is untested.")]
+    Missing(String),
+    #[error("{0} are both shard {1}. Give each shard once.")]
+    Repeated(String, String),
     #[error("there is no journal to merge. Name the report folder of each shard.")]
     NothingToMerge,
 }
 
 pub struct Campaign {
     journal: Journal,
+    /// The journals that were merged into it, if any.
+    parts: Vec<Journal>,
     tally: Tally,
     replay: Option<Replay>,
 }
 
 impl Campaign {
     pub fn new(settings: Settings) -> Self {
-        Self::with(Journal::new(settings))
+        Self::resume(Journal::new(settings))
     }
 
-    fn with(journal: Journal) -> Self {
-        Self { tally: Tally::new(&Knowledge::of(&journal)), journal, replay: None }
+    /// Carries on with a saved journal.
+    pub fn resume(journal: Journal) -> Self {
+        Self { tally: Tally::new(&Knowledge::of(&journal)), journal, parts: Vec::new(), replay: None }
     }
 
     pub fn replay(replay: Replay) -> Self {
         Self { replay: Some(replay.clone()), ..Self::new(replay.settings) }
     }
 
-    /// Carries on with one saved journal, or joins those of several shards.
-    pub fn resume(journals: Vec<Journal>) -> Result<Self, CampaignError> {
-        if let Some(newer) = journals.iter().find(|journal| journal.format > FORMAT) {
-            return Err(CampaignError::NewerJournal(newer.format));
-        }
-        let mut journals = journals.into_iter();
-        let mut joined = journals.next().ok_or(CampaignError::NothingToMerge)?;
-        for journal in journals {
-            if journal.settings.scene != joined.settings.scene || journal.settings.seed() != joined.settings.seed() {
-                return Err(CampaignError::Unrelated);
-            }
-            joined.settings.shard = None;
-            joined.episodes.extend(journal.episodes);
-        }
-        Ok(Self::with(joined))
+    /// Joins the journals of all the shards of a run. Each has a name for messages.
+    pub fn merge(journals: Vec<(String, Journal)>) -> Result<Self, CampaignError> {
+        merge::check_whole(&journals)?;
+        let parts: Vec<_> = journals.into_iter().map(|(_, journal)| journal).collect();
+        let first = parts.first().ok_or(CampaignError::NothingToMerge)?;
+        let mut joined = Journal::new(Settings { shard: None, ..first.settings.clone() });
+        joined.episodes = parts.iter().flat_map(|part| part.episodes.clone()).collect();
+        Ok(Self { parts, ..Self::resume(joined) })
     }
 
     pub fn journal(&self) -> &Journal {
@@ -122,6 +132,7 @@ impl Campaign {
             seed: settings.page_seed(),
             sources: crate::motion::player::sources(input, settings.input),
             enter: settings.enter.clone(),
+            load_timeout: settings.load_timeout(),
             pictures,
             brief: serde_json::to_string(&brief).unwrap_or_default(),
         };
@@ -143,7 +154,7 @@ impl Campaign {
                 symptom.into_iter().chain([Entry::Ended { at, ending }]).collect()
             }
             _ if episode.entries.len() >= MOST_ENTRIES => return Err(CampaignError::Flooded),
-            entry => Vec::from_iter(bounded(entry)),
+            entry => Vec::from_iter(bounds::bounded(entry)),
         };
         entries.iter().for_each(|entry| self.tally.apply(entry));
         self.journal.episodes[index].entries.extend(entries);
@@ -189,48 +200,37 @@ impl Campaign {
         (report.run.browser, report.run.started_at) = (closing.browser, closing.started_at);
         (report.run.wall_seconds, report.run.interrupted, report.lines) =
             (closing.wall_seconds, closing.interrupted, closing.lines);
+        let parts = if self.parts.is_empty() { std::slice::from_ref(journal) } else { &self.parts };
+        report.gaps = gaps::gaps(parts, knowledge, &report);
+        report.verdict = report.judge();
         let replays =
             reported_cases(journal, knowledge).into_iter().map(|(case, ..)| Replay::of(journal, knowledge, &case));
-        // A described flow that this run never got to is still expected to work.
-        let mut scene = knowledge.describe(journal.settings.page_seed(), |known| {
-            known.is_dependable() || known.origin == Origin::Described && status(knowledge, known).0 == Status::Untried
-        });
-        scene
-            .objects
-            .retain(|object| !report.objects.iter().any(|reported| reported.absent && reported.id == object.id));
-        let kept: Vec<_> = scene.flows.iter().map(|flow| flow.id.clone()).collect();
-        scene.flows.iter_mut().for_each(|flow| flow.needs.retain(|id| kept.contains(id)));
+        let scene = self.describe(knowledge, &report);
+        let old = journal.settings.scene.as_ref();
         Results {
+            changes: old.map(|old| changes::changes(old, &scene, &report)).unwrap_or_default(),
+            shortfall: report.shortfall(),
             replays: replays.map(|replay| serde_json::to_string_pretty(&replay).unwrap_or_default() + "\n").collect(),
             scene: crate::scene::read::write_description(&scene),
             report,
         }
     }
-}
 
-fn shorten(text: &mut String) {
-    if let Some((end, _)) = text.char_indices().nth(LONGEST_TEXT) {
-        text.replace_range(end.., "…");
+    /// The scene file that this run stands behind.
+    fn describe(&self, knowledge: &Knowledge, report: &Report) -> Description {
+        let settings = &self.journal.settings;
+        // A described flow that this run never got to is still expected to work.
+        let untried =
+            report.flows.iter().filter(|flow| flow.origin == Origin::Described && flow.status == Status::Untried);
+        let untried: std::collections::BTreeSet<_> = untried.map(|flow| &flow.id).collect();
+        let mut scene =
+            knowledge.describe(settings.page_seed(), |known| known.is_dependable() || untried.contains(&known.flow.id));
+        scene.engine = scene.engine.or_else(|| settings.scene.as_ref()?.engine.clone());
+        scene
+            .objects
+            .retain(|object| !report.objects.iter().any(|reported| reported.absent && reported.id == object.id));
+        let kept: Vec<_> = scene.flows.iter().map(|flow| flow.id.clone()).collect();
+        scene.flows.iter_mut().for_each(|flow| flow.needs.retain(|id| kept.contains(id)));
+        scene
     }
-}
-
-/// The entry cut down to size, or nothing if it cannot be trusted.
-fn bounded(mut entry: Entry) -> Option<Entry> {
-    match &mut entry {
-        Entry::Symptom { symptom, .. } => {
-            shorten(&mut symptom.message);
-            symptom.stack = None;
-            symptom.frames.truncate(MOST_FRAMES);
-        }
-        Entry::Notice { text } => shorten(text),
-        Entry::Entered { page } => shorten(&mut page.title),
-        Entry::FailedRequest { request } => shorten(&mut request.url),
-        Entry::Picture { picture } => {
-            let data =
-                picture.data.strip_prefix("data:image/jpeg;base64,").filter(|data| data.len() <= LARGEST_PICTURE)?;
-            data.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)).then_some(())?;
-        }
-        _ => {}
-    }
-    Some(entry)
 }
