@@ -157,7 +157,8 @@ export class ThreeAdapter implements Adapter<Node> {
     reading.flags = isShown && object.layers.mask & this.watch.layers ? FLAG.visible : 0;
     reading.shape = undefined;
     reading.material = reading.content = 0;
-    if (drawn?.geometry) this.readDrawn(drawn, drawn.geometry, sort);
+    const geometry = drawn?.geometry;
+    if (geometry) this.readDrawn(drawn, geometry, sort);
     else if (object.isLight) readLight(object as THREE.Light, reading);
     else if (parent === undefined) readScene(object as THREE.Scene, reading);
     if (sort === "mesh-ui") reading.content = mixText(0, String((object as MeshUiText).content ?? ""));
@@ -177,7 +178,7 @@ export class ThreeAdapter implements Adapter<Node> {
     const { attributes } = geometry;
     // An app may keep anything in a group's `geometry`.
     if (!attributes && !hasFaces(geometry)) return;
-    if (sort !== "batch") this.readGeometry(object, geometry);
+    if (sort !== "batch") this.readGeometry(object, geometry, attributes);
     // Troika makes its material when it is asked for it.
     const material = sort === "troika" ? undefined : object.material;
     let isDrawn = false;
@@ -199,15 +200,18 @@ export class ThreeAdapter implements Adapter<Node> {
     // Wide lines are meshes with these attributes.
     const isLine = attributes?.instanceStart !== undefined || attributes?.previous !== undefined;
     // Most sprites are halos and sparks, which stop no ray.
-    const isSolid = object.isMesh || (sort === "sprite" && isAimedAt);
+    const isSolid = sort === "sprite" ? isAimedAt : sort !== "group";
     if (!isSolid || isBackdrop || isLine) reading.flags |= FLAG.intangible;
   }
 
-  private readGeometry({ morphTargetInfluences }: Thing, geometry: THREE.BufferGeometry): void {
+  private readGeometry(
+    { morphTargetInfluences }: Thing,
+    geometry: THREE.BufferGeometry,
+    attributes: THREE.NormalBufferAttributes | undefined,
+  ): void {
     const { reading } = this;
-    const { attributes } = geometry;
     if (attributes) {
-      const revision = revisionOf(geometry);
+      const revision = revisionOf(attributes, geometry.drawRange);
       reading.shape = this.shapes.get(geometry, revision);
       reading.content = mix(mix(revision, versionOf(attributes.color)), versionOf(attributes.uv));
     } else if (hasFaces(geometry)) {

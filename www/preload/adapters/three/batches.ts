@@ -71,7 +71,7 @@ export class Batches {
       (batch._geometryInfo ?? batch._drawRanges)!,
     ];
     const [matrices, colours] = [batch._matricesTexture?.image.data, batch._colorsTexture?.image.data];
-    const revision = revisionOf(batch.geometry);
+    const revision = revisionOf(batch.geometry.attributes, batch.geometry.drawRange);
     worldFromBatch.set(reading.matrix);
     reading.matrix = matrix;
     reading.content = content;

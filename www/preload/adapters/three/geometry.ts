@@ -12,7 +12,7 @@ export function versionOf(attribute: Attribute | undefined): number {
 }
 
 /** Changes when the vertices that are drawn may have. */
-export function revisionOf({ attributes, drawRange }: BufferGeometry): number {
+export function revisionOf(attributes: BufferGeometry["attributes"], drawRange: BufferGeometry["drawRange"]): number {
   const position = attributes.position as (Attribute & { id?: number }) | undefined;
   if (!position) return 0;
   const hash = mix(mix(mix(1, versionOf(position)), position.count), position.id ?? 0);

@@ -13,17 +13,23 @@ export const uploads = new Uploads<THREE.Texture>((texture) => texture.image);
 /** Adds a material's look to a reading, and tells whether it draws anything. */
 export function readMaterial(material: Material | undefined, reading: Reading): boolean {
   if (!material) return false;
+  const { transparent, map } = material;
   let hash = mixColour(reading.material, material.color);
-  hash = mixNumber(hash, material.transparent ? material.opacity : 1);
+  if (transparent && material.opacity < 1) hash = mixNumber(hash, material.opacity);
   hash = mix(hash, (material.wireframe ? 1 : 0) + material.type.length * 2);
   const isShown = (reading.flags & FLAG.visible) !== 0;
-  let content = mixTexture(mixTexture(reading.content, material.map, isShown), material.alphaMap, isShown);
+  let content = map ? mixTexture(reading.content, map, isShown) : reading.content;
+  if (transparent) content = mixTexture(content, material.alphaMap, isShown);
   const { emissive, uniforms } = material;
   if (emissive) {
-    const glow = material.emissiveIntensity ?? 1;
-    hash = mixNumber(mixNumber(mixNumber(hash, emissive.r * glow), emissive.g * glow), emissive.b * glow);
+    const { r, g, b } = emissive;
+    // Most glow black, which neither an intensity nor a map changes.
+    if (r + g + b !== 0) {
+      const glow = material.emissiveIntensity ?? 1;
+      hash = mixNumber(mixNumber(mixNumber(hash, r * glow), g * glow), b * glow);
+      content = mixTexture(content, material.emissiveMap, isShown);
+    }
     hash = mixNumber(mixNumber(hash, material.roughness ?? 0), material.metalness ?? 0);
-    content = mixTexture(content, material.emissiveMap, isShown);
   }
   if (uniforms) {
     hash = mix(hash, material.fragmentShader?.length ?? 0);

@@ -43,8 +43,8 @@ function lookOfMaterial(
   const colourName = mainColourIn(names.filter((name) => typeof valueOf(name) === "object" && hexOfAny(valueOf(name))));
   const textures: THREE.Texture[] = [
     material.map,
-    material.emissiveMap,
-    material.alphaMap,
+    emissive && emissive.r + emissive.g + emissive.b > 0 && material.emissiveMap,
+    material.transparent && material.alphaMap,
     ...names.map(valueOf),
   ].filter((texture) => texture?.isTexture);
   return {

@@ -5,11 +5,12 @@ import { isMeshUiText } from "./mesh-ui.ts";
 import { isTroikaText } from "./troika.ts";
 import { isComponent } from "./uikit.ts";
 
-export type Sort = "plain" | "batch" | "skin" | "sprite" | "troika" | "uikit" | "mesh-ui";
+/** A `group` is anything that is no mesh: lines, points and lights too. */
+export type Sort = "group" | "mesh" | "batch" | "skin" | "sprite" | "troika" | "uikit" | "mesh-ui";
 
 const sorts = new WeakMap<object, Sort>();
 let lastClass: unknown;
-let lastSort: Sort = "plain";
+let lastSort: Sort = "group";
 
 /** It goes by the class, since asking every object for each mark in every frame would slow the walk. */
 export function sortOf(object: Thing): Sort {
@@ -27,5 +28,6 @@ function examine(object: Thing): Sort {
   if (isComponent(object)) return "uikit";
   if (isMeshUiText(object)) return "mesh-ui";
   if (object.isSprite) return "sprite";
-  return "isSkinnedMesh" in object ? "skin" : "plain";
+  if ("isSkinnedMesh" in object) return "skin";
+  return object.isMesh ? "mesh" : "group";
 }
