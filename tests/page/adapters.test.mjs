@@ -2,24 +2,13 @@
 /* global app */
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { bundledSite, serve, site } from "../support/site.mjs";
+import { serve, site } from "../support/site.mjs";
 import { openBrowser } from "./support/browser.mjs";
-import { ENTER_BUTTON, appSource, rawPage, rounded, serveRaw } from "./support/pages.mjs";
+import { ENTER_BUTTON, appSource, bundled, rawPage, rounded, serveRaw } from "./support/pages.mjs";
 
 const browser = await openBrowser();
 after(() => browser.close());
 
-function bundled(name) {
-  let folder;
-  const options = {
-    entryPoints: [`src/${name}`],
-    jsx: "automatic",
-    external: ["node:*"],
-    sourcemap: false,
-    logLevel: "error",
-  };
-  return () => (folder ??= bundledSite({ [`src/${name}`]: appSource(name) }, options));
-}
 const three = bundled("three.js");
 const r3f = bundled("r3f.jsx");
 const babylon = bundled("babylon.js");

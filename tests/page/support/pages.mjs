@@ -1,8 +1,21 @@
 // Small pages around the raw WebGL app.
 import fs from "node:fs";
-import { serve, site } from "../../support/site.mjs";
+import { bundledSite, serve, site } from "../../support/site.mjs";
 
 export const appSource = (name) => fs.readFileSync(new URL(`../apps/${name}`, import.meta.url), "utf8");
+
+/** A function that gives a folder with the app minified, which is built on the first call. */
+export function bundled(name) {
+  let folder;
+  const options = {
+    entryPoints: [`src/${name}`],
+    jsx: "automatic",
+    external: ["node:*"],
+    sourcemap: false,
+    logLevel: "error",
+  };
+  return () => (folder ??= bundledSite({ [`src/${name}`]: appSource(name) }, options));
+}
 
 export const ENTER_BUTTON = '<button onclick="app.enter()">Enter VR</button>';
 

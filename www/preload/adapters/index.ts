@@ -9,6 +9,7 @@ import { PlayCanvasWatch } from "./playcanvas/watch.ts";
 import { ThreeAdapter } from "./three/adapter.ts";
 import { AFrameAdapter, isAFrameCamera } from "./three/aframe.ts";
 import { Handles } from "./three/handles.ts";
+import { IwsdkAdapter, IwsdkWatch } from "./three/iwsdk.ts";
 import { PmndrsAdapter, usesPmndrs } from "./three/pmndrs.ts";
 import { ThreeWatch } from "./three/watch.ts";
 
@@ -16,6 +17,7 @@ import { ThreeWatch } from "./three/watch.ts";
 export class Engines {
   private three = new ThreeWatch((renderer) => spareThree(renderer, this.isThorough));
   private handles = new Handles();
+  private iwsdk = new IwsdkWatch();
   private babylon = new BabylonWatch();
   private playCanvas = new PlayCanvasWatch();
 
@@ -47,6 +49,8 @@ export class Engines {
     const [scene] = this.three.takeScenes();
     if (!scene || !this.three.camera) return undefined;
     if (isAFrameCamera(this.three.camera)) return new AFrameAdapter(this.three);
+    const world = this.iwsdk.find(scene);
+    if (world) return new IwsdkAdapter(this.three, this.handles, world);
     return usesPmndrs(scene) ? new PmndrsAdapter(this.three, this.handles, scene) : new ThreeAdapter(this.three);
   }
 }

@@ -14,7 +14,7 @@ type Listening = Thing & {
 
 const PRESSES = ["PointerDown", "PointerUp", "DoubleClick", "ContextMenu"];
 /** Parts of the standard controller and hand models. */
-const MODEL_PARTS = ["xr_standard_trigger_pressed_value", "index-finger-tip"];
+export const MODEL_PARTS = ["xr_standard_trigger_pressed_value", "index-finger-tip"];
 
 export const usesPmndrs = (scene: Object3D) => "__r3f" in scene || "setPointerCapture" in scene;
 
