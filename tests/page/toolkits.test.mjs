@@ -66,6 +66,20 @@ test("three.js r111 is followed, with its geometry of vertices and faces", async
   );
 });
 
+test("an opaque material's alpha map is a change only where it cuts something out", async (t) => {
+  const changes = await play(t, "three-r111.js", function* (page) {
+    const cube = page.named("cube");
+    const changes = [];
+    for (const alphaTest of [0, 0.5]) {
+      app.cutOut(alphaTest);
+      yield;
+      changes.push(page.changed.includes(cube.handle));
+    }
+    return changes;
+  });
+  assert.deepEqual(changes, [false, true]);
+});
+
 test("the Immersive Web SDK's components are declarations, and all that it draws is the player", async (t) => {
   const seen = await play(t, "iwsdk.js", function* (page) {
     yield* page.frames(10);

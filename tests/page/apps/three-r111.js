@@ -13,4 +13,10 @@ const cube = new THREE.Mesh(new THREE.BoxGeometry(0.2, 0.2, 0.2), new THREE.Mesh
 const scene = new THREE.Scene().add(Object.assign(cube, { name: "cube" }), new THREE.Group().translateZ(2).add(camera));
 renderer.setAnimationLoop(() => renderer.render(scene, camera));
 
-window.app = { grow: () => cube.geometry.scale(2, 2, 2) };
+window.app = {
+  grow: () => cube.geometry.scale(2, 2, 2),
+  cutOut(alphaTest) {
+    const alphaMap = new THREE.CanvasTexture(document.createElement("canvas"));
+    Object.assign(cube.material, { alphaMap, alphaTest });
+  },
+};

@@ -10,16 +10,20 @@ export type Material = THREE.Material &
 
 export const uploads = new Uploads<THREE.Texture>((texture) => texture.image);
 
+/** An opaque material may still cut out what its alpha map hides, as labels drawn on a canvas often do. */
+export const showsAlpha = (material: Material): boolean =>
+  material.transparent || material.alphaTest > 0 || material.alphaHash || material.alphaToCoverage;
+
 /** Adds a material's look to a reading, and tells whether it draws anything. */
 export function readMaterial(material: Material | undefined, reading: Reading): boolean {
   if (!material) return false;
-  const { transparent, map } = material;
+  const { transparent, map, alphaMap } = material;
   let hash = mixColour(reading.material, material.color);
   if (transparent && material.opacity < 1) hash = mixNumber(hash, material.opacity);
   hash = mix(hash, (material.wireframe ? 1 : 0) + material.type.length * 2);
   const isShown = (reading.flags & FLAG.visible) !== 0;
   let content = map ? mixTexture(reading.content, map, isShown) : reading.content;
-  if (transparent) content = mixTexture(content, material.alphaMap, isShown);
+  if (alphaMap && showsAlpha(material)) content = mixTexture(content, alphaMap, isShown);
   const { emissive, uniforms } = material;
   if (emissive) {
     const { r, g, b } = emissive;

@@ -17,7 +17,7 @@ import {
   unlessBlack,
 } from "../../scene/values.ts";
 import { hexLike, hexOfAny } from "./colours.ts";
-import { type Material, uploads } from "./hashes.ts";
+import { type Material, showsAlpha, uploads } from "./hashes.ts";
 
 /** Of several materials, the first that has a value gives it. */
 export function lookOfMaterials(
@@ -44,7 +44,7 @@ function lookOfMaterial(
   const textures: THREE.Texture[] = [
     material.map,
     emissive && emissive.r + emissive.g + emissive.b > 0 && material.emissiveMap,
-    material.transparent && material.alphaMap,
+    showsAlpha(material) && material.alphaMap,
     ...names.map(valueOf),
   ].filter((texture) => texture?.isTexture);
   return {
