@@ -6,8 +6,8 @@ import { attempt, say, stop } from "./lib/shell.mjs";
 
 const CHECKS = {
   rust: {
-    rustfmt: ["cargo", "fmt", "--check"],
-    clippy: ["cargo", "clippy", "--quiet", "--all-targets", "--", "--deny", "warnings"],
+    rustfmt: ["cargo", "fmt", "--all", "--check"],
+    clippy: ["cargo", "clippy", "--quiet", "--workspace", "--all-targets", "--", "--deny", "warnings"],
     "clippy for wasm": ["cargo", "clippy", "--quiet", "--target", WASM_TARGET, "--", "--deny", "warnings"],
   },
   js: {

@@ -27,7 +27,7 @@ async function withPlayer(script, app, work) {
     outfile: path.join(BUILT, "preload.js"),
     bundle: true,
     globalName: "ghosthandPreload",
-    plugins: [packedWasm],
+    plugins: [packedWasm("episode.wasm")],
     define: { "import.meta.url": "undefined" },
     minifyWhitespace: true,
     minifySyntax: true,

@@ -30,7 +30,7 @@ const BUNDLES = [
     outfile: "dist/preload.js",
     format: "iife",
     globalName: "ghosthandPreload",
-    plugins: [packedWasm],
+    plugins: [packedWasm("episode.wasm")],
     // Only for the bindings' default URL, which is never used.
     define: { "import.meta.url": "undefined" },
     minifyWhitespace: true,

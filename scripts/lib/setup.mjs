@@ -57,22 +57,6 @@ export function ensureRust() {
   );
 }
 
-/** Puts the wasm-bindgen tool first on PATH. It must be of the crate's own version. */
-export function ensureWasmBindgen() {
-  const [, version] = fs.readFileSync(inRoot("Cargo.lock"), "utf8").match(/name = "wasm-bindgen"\r?\nversion = "(.+)"/);
-  const prefix = path.join(cache, `wasm-bindgen-${version}`);
-  prependToPath(path.join(prefix, "bin"));
-  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
-  say(`building wasm-bindgen ${version} into ${prefix}; this takes a few minutes, once`);
-  // Unoptimised, it builds in half the time and is still quick enough.
-  const env = { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "1", CARGO_PROFILE_RELEASE_LTO: "off" };
-  const install = ["install", "wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen", "--root", prefix];
-  if (attempt("cargo", [...install, "--locked"], { env }) === 0) return;
-  // A registry mirror may lack a version that the tool's own lock file names.
-  say("trying again with the newest versions of its dependencies");
-  run("cargo", install, { env });
-}
-
 const mayInstall = () => process.getuid?.() === 0 || Boolean(process.env.CI);
 
 function installSystemPackages(packages) {

@@ -12,7 +12,7 @@ const withCore = { format: "iife", loader: { ".wasm": "binary" }, define: { "imp
 /** Each has an `entry` in www/, an `outfile` in the site and esbuild's own options. */
 const BUNDLES = [
   { entry: "demo/src/main.ts", outfile: "demo/main.js", format: "esm", sourcemap: true },
-  { entry: "embed/index.ts", outfile: "ghosthand.js", ...withCore, plugins: [packedWasm] },
+  { entry: "embed/index.ts", outfile: "ghosthand.js", ...withCore, plugins: [packedWasm("ghosthand_bg.wasm")] },
   { entry: "viewer/main.ts", outfile: "viewer.js", ...withCore },
   { entry: "viewer/site.css", outfile: "site.css", target: "chrome123" },
 ];

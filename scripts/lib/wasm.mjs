@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { WASM_TARGET, ensureRust, ensureWasmBindgen } from "./setup.mjs";
+import { WASM_TARGET, ensureRust } from "./setup.mjs";
 import { inRoot, root, run, say, upToDate } from "./shell.mjs";
 
 const TYPES = "pkg/protocol.d.ts";
@@ -13,9 +13,8 @@ export async function buildWasm() {
   const compiled = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, "release/ghosthand.wasm");
   if (!fs.existsSync(compiled)) say("compiling the core to wasm; the first time takes a few minutes");
   run("cargo", ["build", "--quiet", "--release", "--lib", "--target", WASM_TARGET]);
-  if (upToDate(TYPES, [compiled, "scripts/lib/wasm.mjs"])) return;
-  ensureWasmBindgen();
-  run("wasm-bindgen", ["--target", "web", "--remove-name-section", "--out-dir", "pkg", compiled]);
+  if (upToDate(TYPES, [compiled, "scripts/lib/wasm.mjs", "scripts/bindgen"])) return;
+  run("cargo", ["run", "--quiet", "--package", "bindgen-step", "--", compiled, "pkg"]);
   await writeProtocolTypes();
 }
 
