@@ -4,16 +4,16 @@ import { build } from "../scripts/lib/build.mjs";
 import { ensureChrome } from "../scripts/lib/setup.mjs";
 import { say, stop } from "../scripts/lib/shell.mjs";
 
-const PARTS = ["exploration", "regression", "frames", "scale", "strategies"];
+const PARTS = ["generated", "exploration", "regression", "frames", "scale", "strategies", "twins"];
 const EFFORT = {
-  full: { rounds: 3, sample: 5, seeds: 3, budget: 600, meshes: "100,1000,10000" },
-  quick: { rounds: 1, sample: 2, seeds: 2, budget: 300, meshes: "100,1000,10000" },
+  full: { rounds: 3, sample: 5, seeds: 3, budget: 600, generated: 10_000, meshes: "100,1000,10000" },
+  quick: { rounds: 1, sample: 2, seeds: 2, budget: 300, generated: 500, meshes: "100,1000,10000" },
 };
-const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --rounds N, --sample SECONDS, --seeds N, --budget SECONDS or --meshes N,N.`;
+const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --rounds N, --sample SECONDS, --seeds N, --budget SECONDS, --generated N, --meshes N,N or --pair FOLDER,FOLDER.`;
 
 function readArguments() {
   const valued = Object.fromEntries(Object.keys(EFFORT.full).map((name) => [name, { type: "string" }]));
-  const options = { quick: { type: "boolean" }, "no-write": { type: "boolean" }, ...valued };
+  const options = { quick: { type: "boolean" }, "no-write": { type: "boolean" }, pair: { type: "string", multiple: true }, ...valued };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -22,12 +22,13 @@ function readArguments() {
 }
 
 const { values, positionals } = readArguments();
-const { rounds, sample, seeds, budget, meshes } = { ...EFFORT[values.quick ? "quick" : "full"], ...values };
+const { rounds, sample, seeds, budget, generated, meshes } = { ...EFFORT[values.quick ? "quick" : "full"], ...values };
 const effort = {
   rounds: Math.floor(Number(rounds)),
   sample: Number(sample),
   seeds: Number(seeds),
   budget: Number(budget),
+  generated: Number(generated),
   meshes: meshes.split(",").map(Number),
 };
 for (const [name, value] of Object.entries(effort))
@@ -49,7 +50,7 @@ const write = !values["no-write"];
 for (const part of chosen(PARTS)) {
   const { measure } = await import(`./parts/${part}.mjs`);
   try {
-    await publish(part, await measure({ apps, ...effort, write }), write);
+    await publish(part, await measure({ apps, ...effort, pairs: values.pair ?? [], write }), write);
   } catch (error) {
     // One part that cannot be measured must not cost the others their figures.
     say(`${part} was not measured: ${error.message}`);

@@ -34,10 +34,13 @@ export function readInput(file: string, what: string, remedy = "Check the path."
   }
 }
 
-/** Reads text as editors save it: UTF-8 with or without a byte-order mark, or UTF-16. */
+/** Reads text as editors save it: UTF-8, or what a byte-order mark names. */
 export function readText(file: string, what: string, remedy?: string): string {
-  const bytes = readInput(file, what, remedy);
-  const littleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
-  const bigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
-  return new TextDecoder(littleEndian ? "utf-16le" : bigEndian ? "utf-16be" : "utf-8").decode(bytes);
+  const text = loadCore().textOf(readInput(file, what, remedy));
+  if (text.includes("\0"))
+    throw new UserError(
+      `The ${what} ${file} is not UTF-8 text, nor UTF-16 with a byte-order mark.`,
+      "Save it as UTF-8.",
+    );
+  return text;
 }

@@ -37,7 +37,7 @@ export class App {
     const { status, stderr, seconds, report } = await run(await this.url(), out, ["--no-config", ...flags]);
     if (status !== 0 && status !== 1) throw new Error(`${this.name} could not be tested: ${stderr}`);
     this.#sceneFile ??= path.join(out, "scene.json");
-    return { seconds, report };
+    return { seconds, report, out };
   }
 
   /** What the first exploration found. */

@@ -43,7 +43,7 @@ pub enum Condition {
     Changed {
         object: Option<String>,
     },
-    /// Anything in the scene has changed, or a sound has played.
+    /// Something has changed or sounded that does not by itself.
     Answered,
     Sound,
     Visible {

@@ -2,16 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use crate::evidence::global::press_in_space;
-use crate::evidence::landing::{Landing, aim_at_ground, spots, stand_at_origin};
-use crate::evidence::perform::{Outcome, perform};
-use crate::evidence::select::TAP_FRAMES;
-use crate::evidence::tester::Tester;
-use crate::journal::entry::{Entry, Verdict};
+use crate::evidence::global::PATIENCE_FRAMES;
+use crate::evidence::hold::{COME_TO_REST, is_in_hand};
+use crate::evidence::items::Items;
+use crate::evidence::landing::land_on;
+use crate::evidence::perform::{Manner, Outcome, perform};
+use crate::evidence::trials::{Act, Trials};
+use crate::journal::entry::Entry;
 use crate::journal::knowledge::{Knowledge, KnownFlow};
+use crate::journal::reason::Reason;
+use crate::journal::ruling::Ruling;
 use crate::journal::step::{Disturbance, Step};
 use crate::journal::symptom::{FindingKind, Symptom};
-use crate::motion::controls::{Command, Sources, Visibility};
+use crate::motion::gesture::{Move, TAP};
+use crate::motion::player::Player;
+use crate::motion::posture::{Command, Sources, Visibility};
 use crate::scene::flow::{Approach, Button, Flow, Hand, Input, Kind, Reach};
 
 /// Every flow is repeated seven times, so a sample must do.
@@ -49,7 +54,7 @@ pub fn sample<'a>(knowledge: &'a Knowledge, usable: &dyn Fn(&KnownFlow) -> bool)
     sample
 }
 
-/// The flows undisturbed, as the control, and then again after each disturbance.
+/// The flows undisturbed, and then again after each disturbance.
 pub fn script(repeated: &[&Flow], disturbances: &[Disturbance], teleport: Option<&Flow>) -> Vec<Step> {
     let round = || repeated.iter().map(|flow| Step::Perform { flow: flow.id.clone(), thorough: false });
     let first = |kind| repeated.iter().copied().find(|flow| flow.kind == kind);
@@ -69,7 +74,7 @@ pub fn script(repeated: &[&Flow], disturbances: &[Disturbance], teleport: Option
     steps
 }
 
-/// The control for some steps. A disturbance's presses stay in it, since they may use up a book's pages or a gun's shots.
+/// Some steps without their disturbance. Its presses stay in, since they may use up a book's pages or a gun's shots.
 pub fn undisturbed(knowledge: &Knowledge, steps: &[Step]) -> Vec<Step> {
     let is_of = |id: &str, kind| knowledge.flow(id).is_some_and(|known| known.flow.kind == kind);
     let in_space = steps.last().filter(|last| matches!(last, Step::Perform { flow, .. } if is_of(flow, Kind::Global)));
@@ -87,159 +92,149 @@ pub fn undisturbed(knowledge: &Knowledge, steps: &[Step]) -> Vec<Step> {
     steps.iter().flat_map(stand_ins).collect()
 }
 
-pub async fn disturb(tester: &mut Tester, disturbance: Disturbance, flow: Option<&Flow>) -> Verdict {
-    // What a later flow has used up is not there to be repeated, and that is not the disturbance's doing.
-    let is_there = |id: &String| {
-        tester.knowledge.flow(id).is_some_and(|known| {
-            [&known.flow.object, &known.flow.target]
-                .into_iter()
-                .flatten()
-                .all(|object| tester.player.body(object).is_some())
-        })
-    };
-    tester.outputs.retain(|id, _| is_there(id));
-    tester.player.disturbance = Some(disturbance);
-    let (since, item) = (tester.player.now(), flow.and_then(|flow| flow.object.as_deref()));
-    tester.disturbed_at = since;
+pub async fn disturb(player: &mut Player, items: &mut Items, disturbance: Disturbance, flow: Option<&Flow>) -> Ruling {
+    let (since, item) = (player.now(), flow.and_then(|flow| flow.object.as_deref()));
+    player.disturbance = Some((disturbance, since));
     let done = match disturbance {
-        Disturbance::TwoHands => two_hands(tester, item.unwrap_or_default()).await,
-        Disturbance::Blur => blur(tester).await,
-        Disturbance::Reconnect => reconnect(tester, item).await,
-        Disturbance::InputKind => other_inputs(tester, flow).await,
-        Disturbance::ReEnter => re_enter(tester).await,
-        Disturbance::Displaced => displace(tester, flow).await,
+        Disturbance::TwoHands => two_hands(player, items, item.unwrap_or_default()).await,
+        Disturbance::Blur => blur(player).await,
+        Disturbance::Reconnect => reconnect(player, items, item).await,
+        Disturbance::InputKind => other_inputs(player, flow).await,
+        Disturbance::ReEnter => re_enter(player).await,
+        Disturbance::Displaced => displace(player, items, flow).await,
     };
-    tester.player.wait(20).await;
-    if !tester.player.is_cut_off() {
+    player.wait(20).await;
+    if !player.is_cut_off() {
         // New input sources get new models.
-        tester.find_avatar(since).await;
+        player.find_avatar(since).await;
     }
-    if done { Verdict::Worked } else { Verdict::NotJudged }
+    if done { Ruling::worked([]) } else { Ruling::not_judged(Reason::Impossible) }
 }
 
-fn trigger(tester: &Tester) -> Approach {
-    Approach { input: tester.player.input, button: Some(Button::Trigger), ..Approach::default() }
+fn trigger(player: &Player) -> Approach {
+    Approach { input: player.input(), button: Some(Button::Trigger), ..Approach::default() }
 }
 
-async fn command(tester: &mut Tester, command: Command, frames: u32) {
-    tester.player.command(command);
-    tester.player.wait(frames).await;
+async fn command(player: &mut Player, command: Command, frames: u32) {
+    player.command(command);
+    player.wait(frames).await;
 }
 
 /// The second hand takes hold too, and they let go in each order.
-async fn two_hands(tester: &mut Tester, item: &str) -> bool {
+async fn two_hands(player: &mut Player, items: &mut Items, item: &str) -> bool {
     for first_lets_go_first in [true, false] {
-        let Some(held) = tester.take(item).await.filter(|held| held.stance.approach.input != Input::Gaze) else {
+        let Some(held) = items.take(player, item).await.filter(|held| held.stance.approach.input != Input::Gaze) else {
             return !first_lets_go_first;
         };
         let first = held.stance.approach;
         let second = Approach { hand: first.hand.other(), ..first };
-        tester.busy_hand = Some(first.hand);
-        let stance = tester.come_to(&held.body, second, &[held.stance.aim.direction]).await;
-        tester.engage(&held.body, &stance).await;
-        tester.push(second, true);
-        tester.player.wait(12).await;
+        player.busy_hand = Some(first.hand);
+        let stance = player.come_to(&held.body, second, &[held.stance.aim.direction]).await;
+        player.engage(&held.body, &stance).await;
+        player.make(second, &[], &[Move::Press, Move::Wait(12)]).await;
         for approach in if first_lets_go_first { [first, second] } else { [second, first] } {
-            tester.push(approach, false);
-            tester.player.wait(8).await;
+            player.make(approach, &[], &[Move::Release, Move::Wait(8)]).await;
         }
-        tester.busy_hand = None;
+        player.busy_hand = None;
         // With a grab that toggles, whichever hand still has the item lets go with another press.
         for stance in [stance, held.stance].iter().filter(|_| held.toggled) {
-            if crate::evidence::hold::tugs(tester, &held.body, stance).await {
-                tester.tap(stance.approach, TAP_FRAMES).await;
+            if is_in_hand(player, &held.body, stance).await {
+                player.make(stance.approach, &[], &TAP).await;
             }
         }
-        tester.player.park(second.hand).await;
-        tester.await_rest(&held.body, 4, 90).await;
+        player.park(second.hand).await;
+        held.make(player, &[COME_TO_REST]).await;
     }
     true
 }
 
-async fn blur(tester: &mut Tester) -> bool {
-    let approach = trigger(tester);
-    tester.player.park(approach.hand).await;
-    command(tester, Command::Visibility { state: Visibility::VisibleBlurred }, 10).await;
+async fn blur(player: &mut Player) -> bool {
+    let approach = trigger(player);
+    player.park(approach.hand).await;
+    command(player, Command::Visibility { state: Visibility::VisibleBlurred }, 10).await;
     // The press that works the system's menu must not reach the app.
-    tester.tap(approach, TAP_FRAMES).await;
-    command(tester, Command::Visibility { state: Visibility::Hidden }, 10).await;
-    command(tester, Command::Visibility { state: Visibility::Visible }, 10).await;
-    command(tester, Command::Tracking { lost: true }, 10).await;
-    command(tester, Command::Tracking { lost: false }, 10).await;
+    player.make(approach, &[], &TAP).await;
+    command(player, Command::Visibility { state: Visibility::Hidden }, 10).await;
+    command(player, Command::Visibility { state: Visibility::Visible }, 10).await;
+    command(player, Command::Tracking { lost: true }, 10).await;
+    command(player, Command::Tracking { lost: false }, 10).await;
     true
 }
 
 /// Both controllers go and come back in the other order; then one goes in the middle of a press.
-async fn reconnect(tester: &mut Tester, item: Option<&str>) -> bool {
-    if tester.player.input == Input::Gaze {
+async fn reconnect(player: &mut Player, items: &mut Items, item: Option<&str>) -> bool {
+    if player.input() == Input::Gaze {
         return false;
     }
     for (hand, connected) in [(Hand::Left, false), (Hand::Right, false), (Hand::Right, true), (Hand::Left, true)] {
-        command(tester, Command::Connect { hand, connected }, 15).await;
+        command(player, Command::Connect { hand, connected }, 15).await;
     }
     let held = match item {
-        Some(item) => tester.take(item).await.filter(|held| !held.toggled),
+        Some(item) => items.take(player, item).await.filter(|held| !held.toggled),
         None => None,
     };
-    let approach = held.as_ref().map_or(trigger(tester), |held| held.stance.approach);
+    let approach = held.as_ref().map_or(trigger(player), |held| held.stance.approach);
     if held.is_none() {
-        tester.player.park(approach.hand).await;
-        tester.push(approach, true);
-        tester.player.wait(5).await;
+        player.park(approach.hand).await;
+        player.make(approach, &[], &TAP[..2]).await;
     }
-    command(tester, Command::Connect { hand: approach.hand, connected: false }, 10).await;
-    tester.player.release_all(approach.hand);
-    command(tester, Command::Connect { hand: approach.hand, connected: true }, 20).await;
+    command(player, Command::Connect { hand: approach.hand, connected: false }, 10).await;
+    player.release_all(approach.hand);
+    command(player, Command::Connect { hand: approach.hand, connected: true }, 20).await;
     // A player whose item is still stuck to the hand presses once more to be rid of it.
     if let Some(held) = held
-        && crate::evidence::hold::tugs(tester, &held.body, &held.stance).await
+        && is_in_hand(player, &held.body, &held.stance).await
     {
-        tester.tap(approach, TAP_FRAMES).await;
+        player.make(approach, &[], &TAP).await;
     }
     true
 }
 
 /// Not supporting these is no fault, so nothing is expected of them but that the app does not throw.
-async fn other_inputs(tester: &mut Tester, flow: Option<&Flow>) -> bool {
-    let own = crate::motion::player::sources(tester.player.input, tester.player.asked);
+async fn other_inputs(player: &mut Player, flow: Option<&Flow>) -> bool {
+    let own = player.own_sources();
     for sources in OTHER_SOURCES.into_iter().filter(|&sources| sources != own) {
-        let since = tester.player.now();
-        command(tester, Command::Use { sources }, 20).await;
-        if tester.player.is_cut_off() {
+        let since = player.now();
+        command(player, Command::Use { sources }, 20).await;
+        if player.is_cut_off() {
             break;
         }
-        tester.find_avatar(since).await;
+        player.find_avatar(since).await;
         let way = flow
             .and_then(|flow| flow.recipe)
             .map(|recipe| recipe.approach)
             .filter(|_| sources == Sources::ControllersWithoutHaptics);
-        let approach = way.unwrap_or(Approach { reach: Reach::Ray, ..trigger(tester) });
-        match flow.and_then(|flow| tester.player.body(flow.object.as_ref()?)) {
+        let approach = way.unwrap_or(Approach { reach: Reach::Ray, ..trigger(player) });
+        match flow.and_then(|flow| player.body(flow.object.as_ref()?)) {
             Some(body) => {
-                let stance = tester.come_to(&body, approach, &[]).await;
-                tester.engage(&body, &stance).await;
-                tester.tap(approach, TAP_FRAMES).await;
-                if crate::evidence::hold::tugs(tester, &body, &stance).await {
-                    tester.tap(approach, TAP_FRAMES).await;
+                let stance = player.come_to(&body, approach, &[]).await;
+                player.engage(&body, &stance).await;
+                player.make(approach, &[], &TAP).await;
+                if is_in_hand(player, &body, &stance).await {
+                    player.make(approach, &[], &TAP).await;
                 }
-                tester.disengage(&stance).await;
+                player.disengage(&stance).await;
             }
-            None => _ = press_in_space(tester, approach).await,
+            None => {
+                _ = Trials::new(player, Kind::Global, Act::InSpace(approach))
+                    .take(player, 0, &[], PATIENCE_FRAMES)
+                    .await
+            }
         }
     }
-    command(tester, Command::Use { sources: own }, 10).await;
+    command(player, Command::Use { sources: own }, 10).await;
     true
 }
 
-async fn re_enter(tester: &mut Tester) -> bool {
-    stand_at_origin(tester).await;
-    let mishaps = tester.player.mishaps;
-    command(tester, Command::EndSession, 30).await;
-    command(tester, Command::EnterSession, 1).await;
-    if tester.player.wait_until(RETURN_FRAMES, |player| player.in_session && !player.missed_last_frame()).await {
+async fn re_enter(player: &mut Player) -> bool {
+    player.stand_at_origin().await;
+    let mishaps = player.mishaps();
+    command(player, Command::EndSession, 30).await;
+    command(player, Command::EnterSession, 1).await;
+    if player.wait_until(RETURN_FRAMES, |player| player.is_in_session() && !player.missed_last_frame()).await {
         return true;
     }
-    match (tester.player.mishaps > mishaps, tester.player.in_session) {
+    match (player.mishaps() > mishaps, player.is_in_session()) {
         (true, _) => {}
         (false, true) => {
             let symptom = Symptom::new(
@@ -247,9 +242,9 @@ async fn re_enter(tester: &mut Tester) -> bool {
                 None,
                 "The app draws nothing after the player leaves VR and enters again.",
             );
-            tester.player.report(Symptom { contradicts: true, ..symptom });
+            player.report(Symptom { contradicts: true, ..symptom });
         }
-        (false, false) => tester.record(Entry::Notice {
+        (false, false) => player.record(Entry::Notice {
             text: "After leaving VR, no way back in was found, so re-entering was not tested.".to_owned(),
         }),
     }
@@ -257,19 +252,20 @@ async fn re_enter(tester: &mut Tester) -> bool {
 }
 
 /// Teleports away, and turns by the stick if the app has that.
-async fn displace(tester: &mut Tester, flow: Option<&Flow>) -> bool {
+async fn displace(player: &mut Player, items: &mut Items, flow: Option<&Flow>) -> bool {
     let Some((flow, recipe)) = flow.and_then(|flow| Some((flow, flow.recipe?))) else { return false };
-    let moved = matches!(perform(tester, flow, recipe, &mut Vec::new()).await, Outcome::Worked { .. });
-    let turns = tester
-        .knowledge
+    let moved = matches!(
+        perform(player, items, flow, recipe, &mut Vec::new(), Manner::default()).await,
+        Outcome::Worked { .. }
+    );
+    let turns = player
+        .knowledge()
         .flows
         .iter()
         .filter_map(|known| known.flow.recipe)
         .find(|recipe| recipe.approach.button == Some(Button::StickSideways));
-    let turned = match turns.zip(spots(tester, None).first().copied()) {
-        Some((turn, (spot, heading))) => {
-            !matches!(aim_at_ground(tester, turn.approach, spot, heading, 0.9).await, Landing::Stayed)
-        }
+    let turned = match turns {
+        Some(turn) => land_on(player, None, turn.approach, 1).await.is_some(),
         None => false,
     };
     moved || turned

@@ -4,8 +4,8 @@ use super::definition::{Agent, Transition};
 use super::net::{Arcs, Net};
 use super::sensing::{Moment, Senses};
 use crate::journal::entry::TransitionCount;
-use crate::motion::controls::FRAMES_PER_SECOND;
 use crate::motion::player::Player;
+use crate::motion::posture::FRAMES_PER_SECOND;
 
 struct Watched {
     transition: Transition,

@@ -6,11 +6,13 @@ use glam::{Affine3A, Vec3};
 
 use super::condition::Condition;
 use super::definition::Parameters;
-use crate::evidence::landing::JUMP_METRES;
+use crate::evidence::judges::sieve::Question;
 use crate::motion::player::{Cue, Player};
+use crate::motion::posture::JUMP_METRES;
+use crate::motion::recording::{Movement, Recording};
 use crate::scene::catalog::Body;
 use crate::scene::description::{Rest, vector};
-use crate::scene::flow::{Change, Hand};
+use crate::scene::flow::{Approach, Button, Change, Hand, Kind};
 use crate::scene::live::{NODE_CHANGES, farthest_shift};
 
 /// The state that changes are measured from.
@@ -21,6 +23,8 @@ pub struct Moment {
     poses: BTreeMap<String, (Affine3A, Vec3)>,
     hands: [Vec3; 2],
     viewer: Affine3A,
+    /// Of nothing so far.
+    recording: Recording,
 }
 
 /// What a net knows besides the scene.
@@ -45,8 +49,9 @@ impl Senses {
             frame: player.now(),
             poses: self.bodies.iter().filter_map(|(id, body)| Some((id.clone(), pose(body.as_ref()?)))).collect(),
             hands: [Hand::Left, Hand::Right]
-                .map(|hand| player.world_from_tracking.transform_point3(player.pose(hand).position)),
-            viewer: player.world_from_tracking,
+                .map(|hand| player.world_from_tracking().transform_point3(player.pose(hand).position)),
+            viewer: player.world_from_tracking(),
+            recording: player.begin(Approach { button: Some(Button::Trigger), ..Approach::default() }, &[]),
         }
     }
 
@@ -68,12 +73,12 @@ impl Senses {
         let scene = &player.scene;
         let threshold = |distance: &Option<f32>| distance.unwrap_or(self.parameters.distance());
         let cue = |object, wanted: fn(&Cue) -> bool| {
-            let cues = player.cues.iter().rev().take_while(|(at, ..)| *at >= since.frame);
+            let cues = player.attempt.cues.iter().rev().take_while(|(at, ..)| *at >= since.frame);
             self.body(object)
                 .is_some_and(|(_, body)| cues.into_iter().any(|(_, id, cue)| *id == body.id && wanted(cue)))
         };
         let last_place = |body: &Body, wanted: fn(&Cue) -> Option<Vec3>| {
-            player.cues.iter().rev().filter(|(_, id, _)| *id == body.id).find_map(|(.., cue)| wanted(cue))
+            player.attempt.cues.iter().rev().filter(|(_, id, _)| *id == body.id).find_map(|(.., cue)| wanted(cue))
         };
         let rest = |body: &Body| {
             let from = last_place(body, |cue| if let Cue::Released(from) = cue { Some(*from) } else { None });
@@ -104,7 +109,7 @@ impl Senses {
             Delivered { object } => cue(object, |cue| matches!(cue, Cue::Delivered(_))),
             HandMoved { distance } => hand_shift(since).length() >= threshold(distance),
             Teleported => {
-                player.viewer_moved + 10 == now.frame
+                player.viewer_moved() + 10 == now.frame
                     && now.viewer.translation.distance(since.viewer.translation) > JUMP_METRES
             }
             Moved { object, distance } => on(object, &|id, body| {
@@ -118,7 +123,7 @@ impl Senses {
                     hand_shift(enabled),
                     enabled.poses.get(id).map_or(Vec3::ZERO, |&(_, centre)| scene.node(body.lead()).centre - centre),
                 );
-                crate::evidence::hold::Movement { shift, turn: 0.0 }.follows(hand, 0.6)
+                Movement { shift, turn: 0.0 }.follows(hand, 0.6)
             }),
             Changed { object } => on(object, &|_, body| {
                 body.meshes
@@ -126,16 +131,11 @@ impl Senses {
                     .any(|&mesh| NODE_CHANGES.iter().any(|&change| scene.node(mesh).changed_since(change, since.frame)))
             }),
             Answered => {
-                !scene.fresh.is_empty()
-                    || player.viewer_moved > since.frame
-                    || self.holds(&Sound, player, now, since, enabled)
+                let mut recording = since.recording.clone();
+                player.update(&mut recording);
+                Question::new(Kind::Global, None).credible(&recording).iter().any(|event| event.effect.is_evidence())
             }
-            Sound => player
-                .happenings
-                .iter()
-                .rev()
-                .take_while(|(at, ..)| *at > since.frame)
-                .any(|(_, change, _)| *change == Change::Sound),
+            Sound => player.has_begun(Change::Sound, since.frame),
             Visible { object } => on(object, &|_, body| body.meshes.iter().any(|&mesh| scene.node(mesh).is_shown())),
             Near { object, target, distance } => on(object, &|_, body| {
                 self.body(&Some(target.clone()))

@@ -2,236 +2,164 @@
 
 use parry3d::bounding_volume::BoundingVolume;
 
-use super::select::{Press, press, satisfies};
-use super::tester::Tester;
-use super::timers::is_prompt;
-use super::watch::{Sign, effects, has_undone, overlaps, same_effect};
-use crate::journal::knowledge::KnownFlow;
+use super::judges::answer::{Answer, is_jump};
+use super::landing::credit_jump;
+use super::trials::{Act, Trials, adopt};
+use crate::journal::reason::Reason;
+use crate::journal::ruling::Ruling;
+use crate::motion::player::Player;
+use crate::motion::recording::effects;
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Change, Effect, Flow, Kind, Reach, Recipe};
+use crate::scene::effect::overlap;
+use crate::scene::flow::{Change, Effect, Flow, Kind, Recipe};
 use crate::scene::frame::Handle;
 use crate::scene::naming::family;
 
 /// A group of more meshes than this is a collection, not a thing.
 const MOST_PARTS: usize = 8;
+/// The parts of one thing are no farther apart than this, and no more levels under their common group.
+const JOINT_METRES: f32 = 0.015;
+const JOINT_LEVELS: usize = 3;
 
-fn changed(signs: &[Sign], body: &Body) -> bool {
-    signs.iter().any(|sign| sign.effect.object == body.id)
-}
-
-/// A touch or a gaze has no one moment, so its answer must show on the object to be beyond a timer's doing.
-fn is_timely(signs: &[Sign], body: &Body, recipe: Recipe) -> bool {
-    is_prompt(signs) || recipe.approach.button.is_none() && changed(signs, body)
-}
-
-/// Turns a first answer into a flow, if it comes again from another direction. `trusted` is false for an answer that
-/// came while the hand was moving about. Says whether the body itself was credited.
-pub async fn credit(tester: &mut Tester, body: &Body, recipe: Recipe, mut first: Press, trusted: bool) -> bool {
-    let kind = if recipe.approach.button.is_none() && recipe.approach.reach == Reach::Near {
-        Kind::Poke
-    } else {
-        Kind::Select
-    };
-    if is_known_to_answer(tester, body) {
-        tester.aftermath(false).await;
-        return false;
+/// Judges a first trial on an object, with as many more as that takes. `bystanders` are the objects that the input may
+/// have reached instead.
+pub async fn credit(player: &mut Player, mut trials: Trials<'_>, bystanders: &[Body]) -> Ruling {
+    let Act::OnObject(body, recipe) = trials.act else { return Ruling::not_judged(Reason::Impossible) };
+    let (counted, reasons) = trials.question.sift(trials.last());
+    if counted.iter().any(|event| event.effect.change == Change::Viewer) && is_jump(trials.last()) {
+        return credit_jump(player, body, recipe, trials.recordings.remove(0), bystanders).await;
     }
-    let began = first
-        .signs
-        .iter()
-        .filter_map(|sign| {
-            tester.player.scene.node(sign.node?).changed.iter().copied().filter(|&at| at > first.watch.frame).min()
-        })
-        .min();
-    tester.aftermath(true).await;
-    // Only now is it clear what lasts.
-    let seen = effects(&first.signs);
-    let started = set_going(tester, &first.signs);
-    let settled = [first.watch.signs(tester, &body.meshes), started.clone()].concat();
-    first.signs = settled
-        .into_iter()
-        .filter(|sign| !sign.effect.passing || overlaps(std::slice::from_ref(sign), &seen))
-        .collect();
-    let mut known = effects(&first.signs);
-    let was_prompt = is_timely(&first.signs, body, recipe);
-    if !changed(&first.signs, body) && first.bystanders.iter().any(|other| explains(tester, other, recipe, &known)) {
-        return false;
+    if !trials.question.may_be_answered(trials.last(), false) {
+        let is_carried =
+            trials.last().events.iter().any(|event| event.effect.change == Change::Viewer && event.cause.is_none());
+        return if is_carried { Ruling::not_judged(Reason::CarriedOff) } else { Ruling::nothing(reasons) };
+    }
+    if is_known_to_answer(player, body, &effects(counted, &[])) {
+        player.aftermath(false).await;
+        return Ruling::nothing([Reason::Known]);
+    }
+    trials.await_aftermath(player).await;
+    let seen = effects(trials.question.sift(trials.last()).0, &[]);
+    let has_changed = |body: &Body| seen.iter().any(|effect| effect.object == body.id);
+    let others = || bystanders.iter().filter(|_| !has_changed(body));
+    if let Some(other) = others().find(|other| explains(player, other, recipe, &seen)) {
+        return Ruling::nothing([Reason::Other { object: other.id.clone() }]);
     }
     // If the object stayed as it was and something in the input's way did not, that may be the one that was pressed.
-    let other = first.bystanders.iter().find(|other| {
-        !changed(&first.signs, body) && changed(&first.signs, other) && !tester.player.is_ground(&other.meshes)
-    });
-    // Hovering for as long as the answer took shows up an answer that hovering alone brings.
-    let dwell = began.map_or(0, |at| at - first.watch.frame).min(150);
-    let dwell = if recipe.approach.button.is_some() { dwell + 20 } else { 0 };
+    let other = others().find(|other| has_changed(other) && !player.is_ground(&other.meshes));
+    let mut outcomes = Vec::new();
     for suspect in other.into_iter().chain([body]) {
-        if let Some(Repeat { recipe, once, prompt }) = repeat(tester, suspect, recipe, &first, &known, dwell).await {
-            let lasting: Vec<_> = first.signs.iter().filter(|sign| !sign.effect.passing).cloned().collect();
-            let is_beyond_doubt = was_prompt && prompt && (lasting.is_empty() || is_timely(&lasting, body, recipe));
-            if !(is_beyond_doubt || tester.discount_recurring(recipe.approach, &mut known).await) {
-                return false;
-            }
-            let once = once && known.iter().any(|effect| !effect.passing);
-            // A neighbour that moves may be a control, which only a probe of its own can tell.
-            let may_be_held = suspect.id != body.id
-                && !once
-                && known
-                    .iter()
-                    .any(|effect| effect.object == suspect.id && effect.change == Change::Transform && !effect.passing);
-            return !may_be_held && adopt(tester, suspect, kind, recipe, known, once, true) && suspect.id == body.id;
+        let outcome = repeat(player, &trials, suspect, recipe).await;
+        let is_proven = outcome.as_ref().is_ok_and(|(_, answer)| answer.claim.is_none());
+        outcomes.insert(if is_proven { 0 } else { outcomes.len() }, (suspect, outcome));
+        if is_proven {
+            break;
         }
     }
-    let suspect = other.unwrap_or(body);
-    tester.player.park(recipe.approach.hand).await;
-    tester.settle(6, 60).await;
-    let remains = [first.watch.signs(tester, &body.meshes), set_going(tester, &started)].concat();
-    let remains: Vec<_> = remains.into_iter().filter(|sign| !sign.effect.passing).collect();
-    if !overlaps(&remains, &known.iter().filter(|effect| !effect.passing).cloned().collect::<Vec<_>>()) {
-        return false;
+    match outcomes.swap_remove(0) {
+        (_, Err(reasons)) => Ruling::nothing(reasons),
+        (suspect, Ok((recipe, answer))) if suspect.id == body.id => {
+            record(player, body, trials.question.kind, recipe, answer)
+        }
+        (suspect, Ok((recipe, answer))) => {
+            // A neighbour that moves may be a control, which only a probe of its own can tell.
+            let moves =
+                |effect: &Effect| effect.object == suspect.id && effect.change == Change::Transform && !effect.passing;
+            if answer.once || !answer.states[0].iter().any(moves) {
+                record(player, suspect, trials.question.kind, recipe, answer);
+            }
+            Ruling::nothing([Reason::Other { object: suspect.id.clone() }])
+        }
     }
-    if !was_prompt && !tester.discount_recurring(recipe.approach, &mut known).await {
-        return false;
-    }
-    // The shutter that this object opened has closed again, or the cooldown of another is over.
-    let has_been_credited = tester.has_flow(kind, &suspect.id);
-    if (has_been_credited || !was_prompt && !changed(&first.signs, suspect)) && tester.is_echo(&known) {
-        return false;
-    }
-    if !changed(&first.signs, suspect) && tester.has_come_unasked(&known) {
-        return false;
-    }
-    // A hover that ends can look like any other change to the object, but not like its removal.
-    let sure = trusted
-        && was_prompt
-        && known.iter().any(|effect| effect.change == Change::Removal && effect.object == suspect.id);
-    adopt(tester, suspect, kind, recipe, known, true, sure) && suspect.id == body.id
 }
 
-/// The signs that have not ended since, and so have come to be taken for noise: a fan that a press has switched on.
-fn set_going(tester: &Tester, signs: &[Sign]) -> Vec<Sign> {
-    let (scene, lately) = (&tester.player.scene, tester.player.now().saturating_sub(6));
-    let goes_on = |sign: &&Sign| {
-        let change = sign.effect.change;
-        change == Change::Transform
-            && sign.node.is_some_and(|node| {
-                tester.noise.covers(scene, node, change) && scene.node(node).changed_since(change, lately)
-            })
+/// Makes the input of a first trial on a suspect, from another side. A tap is tried in place of a hold.
+async fn repeat(
+    player: &mut Player,
+    first: &Trials<'_>,
+    suspect: &Body,
+    recipe: Recipe,
+) -> Result<(Recipe, Answer), Vec<Reason>> {
+    let start = |player: &Player, recipe| Trials {
+        recordings: first.recordings.clone(),
+        used: first.used.clone(),
+        ..Trials::new(player, first.question.kind, Act::OnObject(suspect, recipe))
     };
-    signs
-        .iter()
-        .filter(goes_on)
-        .map(|sign| Sign { effect: Effect { passing: false, ..sign.effect.clone() }, ..*sign })
-        .collect()
+    let seen = |trials: &Trials, trial: usize| effects(trials.question.sift(&trials.recordings[trial]).0, &[]);
+    // An answer that hovering brings comes again only if the hand has been away.
+    if seen(first, 0).iter().all(|effect| effect.after.is_some()) {
+        player.park(recipe.approach.hand).await;
+    }
+    let mut trials = start(player, recipe);
+    if recipe.long && recipe.approach.button.is_some() {
+        let mut tapped = start(player, Recipe { long: false, ..recipe });
+        if tapped.again(player).await {
+            let (held, tap) = (seen(&tapped, 0), seen(&tapped, 1));
+            let lasts = |effects: &[Effect]| effects.iter().any(|effect| !effect.passing && effect.after.is_none());
+            if tap.iter().any(|effect| !effect.passing) || !lasts(&held) && overlap(&tap, &held) {
+                trials = tapped;
+            } else {
+                trials.stance = tapped.stance;
+            }
+        }
+    }
+    let answer = trials.discover(player).await;
+    trials.draw_back(player).await;
+    let Act::OnObject(_, recipe) = trials.act else { return Err(Vec::new()) };
+    answer.map(|answer| (recipe, answer))
 }
 
 /// A known flow of the other object has these effects: a press, or a hold with this button, which may jerk it about.
-fn explains(tester: &Tester, other: &Body, recipe: Recipe, seen: &[Effect]) -> bool {
+fn explains(player: &Player, other: &Body, recipe: Recipe, seen: &[Effect]) -> bool {
     let could_be = |flow: &&Flow| match flow.kind {
         Kind::Select | Kind::Poke => true,
         Kind::Manipulate | Kind::Custom => flow.recipe.is_some_and(|own| own.approach.button == recipe.approach.button),
         _ => false,
     };
-    let mut known =
-        tester.knowledge.flows_of(&other.id).map(|known| &known.flow).filter(could_be).flat_map(|flow| &flow.effects);
-    known.any(|effect| seen.iter().any(|seen| same_effect(effect, seen)))
+    let known = player.knowledge().flows_of(&other.id).filter(|known| known.is_believed()).map(|known| &known.flow);
+    known.filter(could_be).flat_map(Flow::states).any(|effects| overlap(effects, seen))
 }
 
-/// A second press that was answered too.
-struct Repeat {
-    recipe: Recipe,
-    /// The flow's real effect did not come again.
-    once: bool,
-    prompt: bool,
-}
-
-/// Presses again from another side.
-async fn repeat(
-    tester: &mut Tester,
-    body: &Body,
-    recipe: Recipe,
-    first: &Press,
-    known: &[Effect],
-    dwell: u32,
-) -> Option<Repeat> {
-    let lasting: Vec<_> = known.iter().filter(|effect| !effect.passing).cloned().collect();
-    let recipes = [Recipe { long: false, ..recipe }, recipe];
-    for &recipe in &recipes[..1 + usize::from(recipe.long)] {
-        let body = tester.player.body(&body.id).filter(|_| !tester.player.is_cut_off())?;
-        let again = press(tester, &body, recipe, &[first.stance.aim.direction], dwell, 150).await;
-        if !overlaps(&again.signs, known) && !overlaps(&again.watch.stopped(tester), &lasting) {
-            continue;
-        }
-        let once = !satisfies(tester, &body, &again, known);
-        tester.aftermath(false).await;
-
-        // The second press switched it off again; what it opens up can only be found with it on.
-        if has_undone(&first.watch.signs(tester, &body.meshes), known)
-            || overlaps(&again.watch.stopped(tester), &lasting)
-        {
-            press(tester, &body, recipe, &[], 0, 150).await;
-            tester.aftermath(true).await;
-        }
-        return Some(Repeat { recipe, once, prompt: is_timely(&again.signs, &body, recipe) });
+/// Records the flow, or makes the body a part of the object whose flow it really is.
+fn record(player: &mut Player, body: &Body, kind: Kind, recipe: Recipe, answer: Answer) -> Ruling {
+    if is_known_to_answer(player, body, &answer.states[0]) {
+        return Ruling::nothing([Reason::Known]);
     }
-    None
-}
-
-/// Records the flow, or makes the body a part of the object whose flow it really is. Says which.
-fn adopt(
-    tester: &mut Tester,
-    body: &Body,
-    kind: Kind,
-    recipe: Recipe,
-    effects: Vec<Effect>,
-    once: bool,
-    sure: bool,
-) -> bool {
-    if is_known_to_answer(tester, body) {
-        return false;
+    if let Some(object) = whole_of(player, body, &answer.states[0]) {
+        player.absorb(&object, body);
+        return Ruling::nothing([Reason::PartOf { object }]);
     }
-    if let Some(whole) = whole_of(tester, body, &effects) {
-        tester.absorb(&whole, body);
-        return false;
-    }
-    tester.activate(Flow { recipe: Some(recipe), effects, once, ..Flow::new(kind, Some(&body.id), None) }, sure);
-    true
+    adopt(player, Flow::new(kind, Some(&body.id), None), recipe, answer)
 }
 
 /// An object that touches this one and does the same, as a button does with its label. Keys in a row are alike in
 /// shape, and stay apart.
-fn whole_of(tester: &Tester, body: &Body, effects: &[Effect]) -> Option<String> {
-    let scene = &tester.player.scene;
-    let pressed = tester
-        .knowledge
-        .flows
-        .iter()
-        .map(|known| &known.flow)
-        .filter(|flow| matches!(flow.kind, Kind::Select | Kind::Poke));
-    let mut alike = pressed.filter(|flow| {
-        let shared =
-            effects.iter().filter(|effect| flow.effects.iter().any(|known| same_effect(known, effect))).count();
+fn whole_of(player: &Player, body: &Body, effects: &[Effect]) -> Option<String> {
+    let scene = &player.scene;
+    let flows = player.knowledge().flows.iter().filter(|known| known.is_believed()).map(|known| &known.flow);
+    let mut alike = flows.filter(|flow| matches!(flow.kind, Kind::Select | Kind::Poke)).filter(|flow| {
+        let shared = effects.iter().filter(|effect| flow.states().flatten().any(|known| known.is_like(effect))).count();
         shared * 3 >= effects.len().max(flow.effects.len()) * 2
     });
     alike.find_map(|flow| {
-        let other = tester.player.body(flow.object.as_ref()?).filter(|other| other.id != body.id)?;
+        let other = player.body(flow.object.as_ref()?).filter(|other| other.id != body.id)?;
         let (mine, theirs) = (scene.bounds(&body.meshes), scene.bounds(&other.meshes));
-        let shape = |body: &Body| tester.player.catalog.object(&body.id).and_then(|object| object.shape.clone());
-        let twins = shape(body) == shape(&other)
-            || family(&body.id) == family(&other.id) && mine.extents().abs_diff_eq(theirs.extents(), 0.01);
-        let is_small_group = |&group: &Handle| tester.player.catalog.meshes_under(scene, group).len() <= MOST_PARTS;
-        let related = scene
-            .lineage(body.lead())
-            .take(3)
-            .find(|&group| scene.is_under(other.lead(), group))
-            .is_some_and(|group| is_small_group(&group));
-        let nested = mine.loosened(0.03).contains_local_point(theirs.center())
-            || theirs.loosened(0.03).contains_local_point(mine.center());
-        (!twins && (nested || related && mine.loosened(0.015).intersects(&theirs))).then_some(other.id)
+        let shape = |body: &Body| player.catalog.object(&body.id).and_then(|object| object.shape.clone());
+        let are_twins = shape(body) == shape(&other)
+            || family(&body.id) == family(&other.id) && mine.extents().abs_diff_eq(theirs.extents(), JOINT_METRES);
+        let is_small_group = |&group: &Handle| player.catalog.meshes_under(scene, group).len() <= MOST_PARTS;
+        let group = scene.lineage(body.lead()).take(JOINT_LEVELS).find(|&group| scene.is_under(other.lead(), group));
+        let is_nested = mine.loosened(2.0 * JOINT_METRES).contains_local_point(theirs.center())
+            || theirs.loosened(2.0 * JOINT_METRES).contains_local_point(mine.center());
+        let is_joined =
+            group.is_some_and(|group| is_small_group(&group)) && mine.loosened(JOINT_METRES).intersects(&theirs);
+        (!are_twins && (is_nested || is_joined)).then_some(other.id)
     })
 }
 
-fn is_known_to_answer(tester: &Tester, body: &Body) -> bool {
-    [Kind::Select, Kind::Poke]
-        .iter()
-        .any(|&kind| tester.knowledge.flow_on(kind, &body.id).is_some_and(KnownFlow::works))
+/// A button that has only flashed so far may do more now that something else has been done.
+fn is_known_to_answer(player: &Player, body: &Body, seen: &[Effect]) -> bool {
+    let presses = [Kind::Select, Kind::Poke].into_iter().filter_map(|kind| player.knowledge().flow_on(kind, &body.id));
+    let lasts = |effects: &[Effect]| effects.iter().any(|effect| !effect.passing && effect.after.is_none());
+    presses.filter(|known| known.is_believed()).any(|known| !known.only_flashes() || !lasts(seen))
 }

@@ -2,118 +2,95 @@
 
 use glam::Vec3;
 
-use super::carry::Held;
-use super::hold::tugs;
-use super::tester::Tester;
-use super::watch::{Sign, Watch, effects, is_answer, overlaps};
-use crate::journal::entry::Verdict;
+use super::items::{Held, Items};
+use super::trials::{Act, Trials, adopt};
+use crate::journal::reason::Reason;
+use crate::journal::ruling::Ruling;
+use crate::motion::gesture::Move;
+use crate::motion::player::Player;
+use crate::motion::recording::effects;
+use crate::scene::effect::overlap;
 use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind};
 
-const BUTTONS: [Button; 3] = [Button::Trigger, Button::Squeeze, Button::Primary];
-
-const SHAM_FRAMES: u32 = 20;
+/// Each with the frames that its answer is waited for.
+const BUTTONS: [(Button, u32); 3] = [(Button::Trigger, 60), (Button::Squeeze, 20), (Button::Primary, 20)];
+/// Lifts an item clear of what it lay on. Keeping still then shows the baseline what blinks in the hand anyway.
+pub const BRANDISH: [Move; 2] = [Move::Shift(Vec3::new(0.0, 0.15, 0.0), 6), Move::Settle { quiet: 6, most: 60 }];
+const HOLDING_FRAMES: u32 = 20;
 
 /// The buttons that are free while an item is held by this approach.
 pub fn second_buttons(grab: Approach) -> impl Iterator<Item = Approach> {
     let free =
-        BUTTONS.into_iter().filter(move |&button| grab.input == Input::Controllers && Some(button) != grab.button);
-    free.map(move |button| Approach { button: Some(button), ..grab })
+        BUTTONS.into_iter().filter(move |&(button, _)| grab.input == Input::Controllers && Some(button) != grab.button);
+    free.map(move |(button, _)| Approach { button: Some(button), ..grab })
 }
 
-/// Lifts an item clear of what it lay on.
-pub async fn brandish(tester: &mut Tester, held: &Held) {
-    tester.player.shift(held.stance.approach.hand, Vec3::Y * 0.15, 6).await;
-    tester.settle(6, 60).await;
-}
-
-/// Presses a second button once. Gives nothing if that only made the hand let go.
-pub async fn shoot(tester: &mut Tester, held: &Held, approach: Approach, patience: u32) -> Option<Vec<Sign>> {
-    let watch = Watch::start(tester, approach);
-    tester.tap(approach, 12).await;
-    if is_answer(&watch.signs(tester, &held.body.meshes)) {
-        tester.settle(12, 90).await;
-    } else {
-        tester.await_answer(patience).await;
-    }
-    let mut signs = watch.signs(tester, &held.body.meshes);
-    tester.note_displacement(&signs);
-    // A part that moves alone is a trigger or a slide; the whole item moving is the grip shifting.
-    let shifted = held
-        .body
-        .meshes
-        .iter()
-        .all(|&mesh| signs.iter().any(|sign| sign.node == Some(mesh) && sign.effect.change == Change::Transform));
-    let own_pose = |sign: &Sign| {
-        sign.effect.object == held.body.id
-            && (sign.effect.change == Change::Parent || shifted && sign.effect.change == Change::Transform)
-    };
-    signs.retain(|sign| !own_pose(sign) && sign.effect.change != Change::Viewer);
-    let used_up = tester.player.body(&held.body.id).is_none();
-    (used_up || tugs(tester, &held.body, &held.stance).await).then_some(signs)
-}
-
-pub async fn try_firing(tester: &mut Tester, item: &str) -> Verdict {
-    let Some(grab) = tester.grab_approach(item) else { return Verdict::NotJudged };
-    let (mut in_hand, mut unprovoked) = (None, Vec::new());
-    let mut verdict = Verdict::Nothing;
+pub async fn try_firing(player: &mut Player, items: &mut Items, item: &str) -> Ruling {
+    let not_held = || Ruling::not_judged(Reason::NotHeld { object: item.to_owned() });
+    let Some(grab) = player.knowledge().grab_approach(item) else { return not_held() };
+    let (mut in_hand, mut ruling) = (None, Ruling::nothing([]));
     for approach in second_buttons(grab) {
-        if in_hand.is_none() {
-            in_hand = tester.take(item).await;
-            let Some(held) = &in_hand else { return Verdict::NotJudged };
-            brandish(tester, held).await;
-            // The control: what blinks under the ray or in the hand does so with no second button too.
-            let holding = Watch::start(tester, approach);
-            tester.player.wait(SHAM_FRAMES).await;
-            unprovoked = effects(&holding.all_signs(tester));
-        }
-        let Some(held) = &in_hand else { break };
-        let mishaps = tester.player.mishaps;
-        let Some(mut first) =
-            shoot(tester, held, approach, if approach.button == Some(Button::Trigger) { 60 } else { 20 }).await
-        else {
-            tester.player.release_all(grab.hand);
-            in_hand = None;
-            continue;
+        let (held, dwell) = match in_hand.take() {
+            Some(held) => (held, 0),
+            None => {
+                let Some(held) = items.take(player, item).await else { return not_held() };
+                held.make(player, &BRANDISH).await;
+                (held, HOLDING_FRAMES)
+            }
         };
-        first.retain(|sign| !overlaps(std::slice::from_ref(sign), &unprovoked));
-        let mut known = effects(&first);
-        let others = tester.bystanders(&held.body, approach);
-        let mut clicks =
-            others.iter().chain([&held.body]).filter_map(|body| tester.knowledge.flow_on(Kind::Select, &body.id));
-        if !is_answer(&first)
-            || clicks.any(|click| overlaps(&first, &click.flow.effects))
-            || tester.player.mishaps > mishaps
-        {
-            continue;
+        match try_button(player, in_hand.insert(held), approach, dwell).await {
+            Some(tried) if tried.has_worked() => {
+                ruling = tried;
+                break;
+            }
+            Some(tried) => {
+                ruling.reasons.extend(tried.reasons.into_iter().filter(|reason| *reason != Reason::NoChange))
+            }
+            None => {
+                player.release_all(grab.hand);
+                in_hand = None;
+            }
         }
-        tester.aftermath(false).await;
-        let second = match tester.player.body(item) {
-            Some(_) => shoot(tester, held, approach, 90).await.unwrap_or_default(),
-            None => Vec::new(),
-        };
-        let again = overlaps(&second, &known);
-        // Lifting an item makes its neighbours roll and topple.
-        let has_toppled =
-            |effect: &Effect| effect.change == Change::Transform && tester.has_flow(Kind::Manipulate, &effect.object);
-        if !again && known.iter().all(has_toppled) {
-            continue;
-        }
-        if !tester.rules_out_timers(approach, &first, again.then_some(&second), &mut known).await {
-            continue;
-        }
-        let flow = Flow {
-            recipe: Some(approach.into()),
-            effects: known,
-            once: !again,
-            ..Flow::new(Kind::Fire, Some(item), None)
-        };
-        tester.activate(flow, again);
-        verdict = Verdict::Worked;
-        break;
     }
     match in_hand {
-        Some(held) => tester.put_down(&held).await,
-        None => _ = tester.tidy(item).await,
+        Some(held) => items.put_down(player, &held).await,
+        None => _ = items.tidy(player, item).await,
     }
-    verdict
+    ruling
+}
+
+/// Gives nothing if the button only made the hand let go.
+async fn try_button(player: &mut Player, held: &Held, approach: Approach, dwell: u32) -> Option<Ruling> {
+    let patience = BUTTONS.iter().find(|(button, _)| Some(*button) == approach.button).map_or(0, |&(_, frames)| frames);
+    let (mut trials, mishaps) = (Trials::new(player, Kind::Fire, Act::InHand(held, approach)), player.mishaps());
+    trials.take(player, dwell, &[], patience).await.then_some(())?;
+    if player.mishaps() > mishaps {
+        return Some(Ruling::nothing([Reason::BrokeDown]));
+    }
+    // The hand's ray still selects whatever it lies on.
+    let (seen, others) = (effects(trials.question.sift(trials.last()).0, &[]), player.bystanders(&held.body, approach));
+    let is_clicked = |id: &&String| {
+        player
+            .knowledge()
+            .flow_on(Kind::Select, id)
+            .is_some_and(|known| known.is_believed() && overlap(&seen, &known.flow.effects))
+    };
+    if let Some(object) = others.iter().chain([&held.body]).map(|body| &body.id).find(is_clicked) {
+        return Some(Ruling::nothing([Reason::Other { object: object.clone() }]));
+    }
+    Some(match trials.discover(player).await {
+        Ok(answer) => {
+            // Lifting an item makes its neighbours roll and topple.
+            let has_toppled = |effect: &Effect| {
+                effect.change == Change::Transform && player.knowledge().has_flow(Kind::Manipulate, &effect.object)
+            };
+            if answer.claim.is_some() && answer.states[0].iter().all(has_toppled) {
+                return Some(Ruling::nothing(
+                    answer.states[0].iter().map(|effect| Reason::NotRepeated { effect: effect.clone() }),
+                ));
+            }
+            adopt(player, Flow::new(Kind::Fire, Some(&held.body.id), None), approach.into(), answer)
+        }
+        Err(reasons) => Ruling::nothing(reasons),
+    })
 }

@@ -3,27 +3,34 @@
 use glam::Vec3;
 use parry3d::bounding_volume::BoundingVolume;
 
-use super::carry::Held;
-use super::stance::metres;
-use super::tester::Tester;
-use super::watch::{Sign, Watch, effects, overlaps};
-use crate::journal::entry::Verdict;
+use super::hold::CATCH_UP;
+use super::items::{Held, Items};
+use super::judges::sieve::Question;
+use super::judges::socket::{Fit, Pair, Release, VICINITY_METRES, fit};
+use super::trials::{Showing, await_effects, patience_for};
+use crate::journal::reason::Reason;
+use crate::journal::ruling::Ruling;
 use crate::journal::symptom::Contact;
+use crate::motion::gesture::{AFTERMATH, Move};
 use crate::motion::player::Player;
+use crate::motion::recording::{Event, Recording, effects};
 use crate::scene::catalog::Body;
-use crate::scene::description::{Rest, point};
 use crate::scene::flow::{Change, Effect, Flow, Input, Kind, Reach};
 use crate::scene::frame::Handle;
+use crate::scene::point::{metres, point};
 
 /// Each release is this far to one side, so that only a snap can bring both to one place.
 const ASIDE_METRES: f32 = 0.04;
-const SAME_PLACE_METRES: f32 = 0.012;
-const FALL_METRES: f32 = 0.03;
-/// An item that rests farther than this from where it was let go has not been taken by anything there.
-const VICINITY_METRES: f32 = 0.45;
-
 /// An opening pinch lifts what it holds before the app lets go of it.
 const FINGERTIP_RISE_METRES: f32 = 0.025;
+/// An item is held at most this far clear of a receptacle, and touches it within the second distance.
+const MOUTH_METRES: (f32, f32) = (0.05, 0.06);
+/// An item that stops this far from its goal has been pulled out of the hand.
+const PULLED_METRES: f32 = 0.02;
+/// A snap may take the first of these frames to begin, and a fall the last to end. Between is what counts as rest.
+const SETTLING_FRAMES: (u32, u32, u32) = (20, 6, 100);
+/// The ways into a receptacle: the likely one, the other, and the very middle.
+pub const MOUTHS: usize = 3;
 
 /// Where a receptacle is entered.
 #[derive(Clone, Copy)]
@@ -38,253 +45,235 @@ struct Mouth {
 pub struct Seating {
     /// The object that took it, which need not be the one aimed at.
     pub target: String,
-    pub effects: Vec<Effect>,
+    pub showing: Showing,
     /// The item cannot be had back.
     pub kept: bool,
 }
 
-/// Why an item was not seated.
-pub enum Refusal {
-    NotTaken,
-    /// It stayed in the hand.
-    Stuck,
-}
-
-struct Dropped {
-    gone: bool,
-    /// It sank or rose after it was let go.
-    fell: bool,
-    stuck: bool,
-    /// It moved in a way that falling does not explain.
-    snapped: bool,
-    centre: Vec3,
-    signs: Vec<Sign>,
-    new_holders: Vec<Handle>,
-}
-
-/// A receptacle on a wall opens toward the room, and one that lies flat or on a table opens upward. `variant` tries
-/// the other way, and then the very middle.
-fn mouth(tester: &Tester, receptacle: &Body, item: &Body, variant: usize) -> Mouth {
-    let scene = &tester.player.scene;
-    let (bounds, front) = (scene.bounds(&receptacle.meshes), -tester.with_aimer(|aimer| aimer.front(receptacle)));
+/// A receptacle on a wall opens toward the room, and one that lies flat or on a table opens upward.
+fn mouth(player: &Player, receptacle: &Body, item: &Body, variant: usize) -> Mouth {
+    let scene = &player.scene;
+    let (bounds, front) = (scene.bounds(&receptacle.meshes), -player.with_aimer(|aimer| aimer.front(receptacle)));
     let half = |direction: Vec3| bounds.half_extents().dot(direction.abs());
-    let is_other = |mesh: &Handle| !receptacle.meshes.contains(mesh) && !item.meshes.contains(mesh);
     // What is wholly inside it, such as the soup in a pot, is no lid or wall.
-    let is_outside = |mesh: Handle| !bounds.contains(&scene.bounds(&[mesh]));
-    let blocked = |direction: Vec3, within: f32| {
+    let is_other = |mesh: Handle| {
+        !receptacle.meshes.contains(&mesh) && !item.meshes.contains(&mesh) && !bounds.contains(&scene.bounds(&[mesh]))
+    };
+    let is_blocked = |direction: Vec3, within: f32| {
         scene
             .cast(bounds.center(), direction)
             .iter()
-            .any(|hit| is_other(&hit.mesh) && hit.distance < half(direction) + within && is_outside(hit.mesh))
+            .any(|hit| hit.distance < half(direction) + within && is_other(hit.mesh))
     };
-    let (upright, flat) = (half(front) < half(Vec3::Y) * 0.5, half(Vec3::Y) < half(front) * 0.25);
-    let faces_room = upright || blocked(Vec3::Y, 0.12) || !flat && blocked(-front, 0.06) && !blocked(Vec3::NEG_Y, 0.02);
+    let (is_upright, is_flat) = (half(front) < half(Vec3::Y) / 2.0, half(Vec3::Y) < half(front) / 4.0);
+    let (has_lid, is_on_a_wall) =
+        (is_blocked(Vec3::Y, 0.12), is_blocked(-front, 0.06) && !is_blocked(Vec3::NEG_Y, 0.02));
+    let faces_room = is_upright || has_lid || !is_flat && is_on_a_wall;
     let open = if faces_room == (variant != 1) { front } else { Vec3::Y };
-    let clear = if variant == 2 {
-        0.0
-    } else {
-        half(open) + scene.bounds(&item.meshes).half_extents().dot(open.abs()).min(0.05)
-    };
+    let clear = half(open) + scene.bounds(&item.meshes).half_extents().dot(open.abs()).min(MOUTH_METRES.0);
     Mouth {
-        point: bounds.center() + open * clear,
+        point: bounds.center() + open * if variant == 2 { 0.0 } else { clear },
         inward: (-front - open.with_x(0.0).with_z(0.0)).normalize(),
         aside: front.cross(Vec3::Y) * ASIDE_METRES,
     }
 }
 
-async fn release_at(tester: &mut Tester, held: &Held, receptacle: &Body, mouth: Mouth, side: f32) -> Dropped {
+/// Lets an item go at one side of a mouth. Gives what came of it, the recording of that, and whether it stuck.
+async fn release_at(
+    player: &mut Player,
+    held: &Held,
+    receptacle: &Body,
+    mouth: Mouth,
+    side: f32,
+    expected: &[Effect],
+) -> (Release, Recording, bool) {
     let (approach, body) = (held.stance.approach, &held.body);
     // A toolkit that holds by ray wants that ray on the receptacle too.
     if approach.reach == Reach::Ray {
-        let pose = tester.player.pose_for(approach, tester.player.tip(approach), mouth.inward);
-        tester.player.glide(approach.hand, pose, 6).await;
-        tester.await_rest(body, 2, 20).await;
+        held.make(player, &[Move::Glide(player.pose_for(approach, player.tip(approach), mouth.inward), 6), CATCH_UP])
+            .await;
     }
-    let carrying = Watch::start(tester, approach);
+    let mut carrying = player.begin(approach, &[body.lead()]);
+    player.read_before(&mut carrying, expected);
     let rise = if approach.input == Input::Hands { FINGERTIP_RISE_METRES } else { 0.0 };
-    let to = mouth.point + mouth.aside * side - Vec3::Y * rise;
-    tester.carry(held, to).await;
-    tester.settle(3, 20).await;
-    let (from, scene) = (tester.player.centre(body), &tester.player.scene);
+    let aimed = mouth.point + mouth.aside * side - Vec3::Y * rise;
+    player.stay_with(receptacle);
+    held.carry(player, aimed).await;
+    held.make(player, &[Move::Settle { quiet: 3, most: 20 }]).await;
+    let (from, scene) = (player.centre(body), &player.scene);
     let nearest = scene.nearest_point(&receptacle.meshes, from);
     let gap = nearest.map_or(1e3, |nearest| scene.gap(&body.meshes, nearest).min(1e3));
-    tester.contacts.push(Contact {
+    let holders: Vec<_> = scene.lineage(body.lead()).collect();
+    let (object, met) = (receptacle.id.clone(), gap < MOUTH_METRES.1);
+    player.note_contact(Contact {
         approach,
-        object: receptacle.id.clone(),
-        met: gap < 0.06,
+        object,
+        met,
         point: nearest.map(point),
         distance: metres(gap),
         obstacle: None,
     });
-    let holders: Vec<_> = scene.lineage(body.lead()).collect();
-    tester.player.show(tester.contacts.last());
     // Some receptacles pull the item out of the hand as it comes near.
-    let pulled = tester.player.body(&body.id).is_none() || from.distance(to) > 0.02;
-    let releasing = (!pulled).then(|| Watch::start(tester, approach));
-    let watch = releasing.as_ref().unwrap_or(&carrying);
-    tester.let_go(held).await;
-    let let_go_at = tester.player.now();
-    let stuck = tester.withdraw(held).await;
-    tester.spoiled |= stuck;
-    let fallen = |player: &Player| player.centre(body).distance(to) > VICINITY_METRES;
-    let resting = |player: &Player| {
-        player.now() > let_go_at + 20
-            && !player.scene.node(body.lead()).changed_since(Change::Transform, player.now() - 6)
+    let is_pulled = player.body(&body.id).is_none() || from.distance(aimed) > PULLED_METRES;
+    let mut recording = if is_pulled {
+        carrying.clone()
+    } else {
+        Recording { before: carrying.before.clone(), ..player.begin(approach, &[body.lead()]) }
     };
-    tester.player.wait_until(100, |player| fallen(player) || resting(player)).await;
-    let centre = tester.player.centre(body);
-    let near = centre.distance(to) < VICINITY_METRES;
-    let hangs = tester.player.catalog.object(&body.id).is_some_and(|object| object.rest == Some(Rest::Lands))
-        && centre.y > from.y - 0.005;
-    let snapped = near && ((centre - to).with_y(0.0).length() > 0.015 || hangs);
-    let new_holders = tester.player.scene.lineage(body.lead()).filter(|holder| !holders.contains(holder)).collect();
-    let mut signs = watch.signs(tester, &body.meshes);
-    signs.retain(|sign| sign.effect.change != Change::Viewer && (sign.node.is_none() || !sign.effect.passing));
-    // A preview that came on as the item drew near goes off again, whether or not the item is taken.
-    let overall = carrying.signs(tester, &body.meshes);
-    let is_undone = |sign: &Sign| {
-        let mut own = overall.iter().filter(|other| other.node == sign.node).peekable();
-        own.peek().is_some() && own.all(|other| other.effect.passing)
+    held.let_go(player).await;
+    let (let_go_at, is_stuck) = (player.now(), held.withdraw(player).await);
+    let (least, quiet, most) = SETTLING_FRAMES;
+    let is_at_rest =
+        |player: &Player| player.now() > let_go_at + least && player.placing(body.lead()).moved + quiet <= player.now();
+    player.wait_until(most, |player| player.centre(body).distance(aimed) > VICINITY_METRES || is_at_rest(player)).await;
+    // What swings on a hook, or turns on a plinth, keeps its place all the same. What floats off does not.
+    let place = player.centre(body);
+    if !is_at_rest(player) && place.distance(aimed) < VICINITY_METRES {
+        player.wait(least).await;
+    }
+    player.update(&mut recording);
+    player.update(&mut carrying);
+    let release = Release {
+        aimed,
+        from,
+        to: player.centre(body),
+        has_vanished: player.has_vanished(body, carrying.began()),
+        is_at_rest: player.centre(body).distance(place) < PULLED_METRES,
+        effects: effects(lasting(&Question::new(Kind::Socket, Some(&body.id)), &recording, &carrying), expected),
+        new_holders: player.scene.lineage(body.lead()).filter(|holder| !holders.contains(holder)).collect(),
     };
-    signs.retain(|sign| sign.node.is_none_or(|node| body.meshes.contains(&node)) || !is_undone(sign));
-    tester.displaced |= watch.viewer_shift(tester).length() > 0.25;
-    let gone = tester.player.has_vanished(body, carrying.frame) && (near || pulled);
-    Dropped { gone, fell: (centre.y - from.y).abs() > FALL_METRES, stuck, snapped, centre, signs, new_holders }
+    recording.events.retain(|event| !is_preview(event, &carrying, &body.id));
+    (release, recording, is_stuck)
 }
 
-/// It vanished after a fall on another item, which is too small to swallow it and shows no change: a glass has shattered.
-fn has_broken(tester: &Tester, item: &Body, dropped: &Dropped, aimed_at: &Body) -> bool {
-    let size = |body: &Body| tester.player.scene.bounds(&body.meshes).extents().max_element();
-    dropped.fell
-        && tester.has_flow(Kind::Manipulate, &aimed_at.id)
-        && size(aimed_at) < size(item) * 1.5
-        && dropped.signs.iter().all(|sign| sign.effect.object != aimed_at.id)
+/// A preview that came on as the item drew near goes off again, whether or not the item is taken.
+fn is_preview(event: &Event, carrying: &Recording, item: &str) -> bool {
+    let mut own = carrying.events.iter().filter(|other| other.node == event.node).peekable();
+    event.node.is_some() && event.effect.object != item && own.peek().is_some() && own.all(|other| other.effect.passing)
+}
+
+fn lasting<'a>(question: &Question, recording: &'a Recording, carrying: &Recording) -> Vec<&'a Event> {
+    let counts = |event: &&Event| {
+        (event.node.is_none() || !event.effect.passing)
+            && !is_preview(event, carrying, question.object.unwrap_or_default())
+    };
+    question.credible(recording).into_iter().filter(counts).collect()
 }
 
 /// The item's new parent, else what changed, else what is nearest.
-fn receiver(tester: &Tester, item: &Body, dropped: &Dropped, aimed_at: &Body) -> String {
-    let (scene, catalog) = (&tester.player.scene, &tester.player.catalog);
-    if let Some(parent) =
-        dropped.new_holders.iter().find_map(|&holder| catalog.owner(holder)).filter(|id| *id != item.id)
-    {
-        return parent.to_owned();
-    }
+fn receiver(player: &Player, item: &Body, release: &Release, aimed_at: &Body) -> String {
+    let (scene, catalog) = (&player.scene, &player.catalog);
+    let is_other = |id: &&str| *id != item.id;
     let distance = |mesh: Handle| {
-        scene.nearest_point(&[mesh], dropped.centre).map_or(f32::MAX, |near| near.distance(dropped.centre))
-            + scene.node(mesh).centre.distance(dropped.centre)
+        scene.nearest_point(&[mesh], release.to).map_or(f32::MAX, |near| near.distance(release.to))
+            + scene.node(mesh).centre.distance(release.to)
     };
-    let is_close = |&mesh: &Handle| {
-        catalog.owner(mesh).is_some_and(|id| id != item.id)
-            && scene.node(mesh).centre.distance(dropped.centre) < VICINITY_METRES
+    let nearest = |wanted: &dyn Fn(&str) -> bool| {
+        let close = scene.nodes().filter(|(_, node)| node.centre.distance(release.to) < VICINITY_METRES);
+        let close = close.filter_map(|(mesh, node)| {
+            Some((mesh, node, catalog.owner(mesh).filter(is_other).filter(|id| wanted(id))?))
+        });
+        let there = close
+            .filter(|(_, node, id)| node.is_tangible() || release.effects.iter().any(|effect| effect.object == *id));
+        there.min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))).map(|(.., id)| id)
     };
-    let nearest =
-        |meshes: Vec<Handle>| meshes.into_iter().filter(is_close).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    let changed = nearest(
-        dropped.signs.iter().filter(|sign| sign.effect.change != Change::Spawn).filter_map(|sign| sign.node).collect(),
-    );
-    let is_loose = |mesh: Handle| {
-        !aimed_at.meshes.contains(&mesh) && catalog.owner(mesh).is_some_and(|id| tester.has_flow(Kind::Manipulate, id))
-    };
-    let fixed = || nearest(scene.tangible().map(|(mesh, _)| mesh).filter(|&mesh| !is_loose(mesh)).collect());
-    changed.or_else(fixed).and_then(|mesh| catalog.owner(mesh)).unwrap_or(&aimed_at.id).to_owned()
+    let has_changed =
+        |id: &str| release.effects.iter().any(|effect| effect.object == id && effect.change != Change::Spawn);
+    let is_fixed = |id: &str| id == aimed_at.id || !player.knowledge().has_flow(Kind::Manipulate, id);
+    let parent = release.new_holders.iter().find_map(|&holder| catalog.owner(holder)).filter(is_other);
+    parent.or_else(|| nearest(&has_changed)).or_else(|| nearest(&is_fixed)).unwrap_or(&aimed_at.id).to_owned()
 }
 
-/// Empties a receptacle. Says whether it is free.
-pub async fn vacate(tester: &mut Tester, receptacle: &str, item: &str) -> bool {
-    let Some(occupant) = tester.seated.get(receptacle).filter(|occupant| *occupant != item).cloned() else {
-        return true;
-    };
-    let freed = !tester.jammed.contains(receptacle) && tester.tidy(&occupant).await;
-    if !freed {
-        tester.jammed.insert(receptacle.to_owned());
-    }
-    freed
-}
-
-/// Lets a held item go at a receptacle, twice if need be. `expected` are the effects known to show success.
+/// Lets a held item go at a receptacle, twice if need be, and waits for the `expected` effects, or with none for
+/// whatever may come. Fails with `NotTaken`, or with `Stuck` if the receptacle never had a chance.
 pub async fn seat(
-    tester: &mut Tester,
+    player: &mut Player,
+    items: &mut Items,
     held: Held,
     receptacle: &Body,
     variant: usize,
-    expected: &[Effect],
-) -> Result<Seating, Refusal> {
-    let (item, mouth) = (held.body.clone(), mouth(tester, receptacle, &held.body, variant));
-    let rest = tester.player.catalog.object(&item.id).and_then(|object| object.rest);
-    let first = release_at(tester, &held, receptacle, mouth, 1.0).await;
-    let elsewhere: Vec<_> = first
-        .signs
-        .iter()
-        .filter(|sign| sign.effect.object != item.id && sign.effect.change != Change::Transform && sign.node.is_some())
-        .cloned()
-        .collect();
-    let at_home = first.centre.distance(tester.home_of(&item)) < SAME_PLACE_METRES;
-
-    // Reaching for a magazine that has become a part of its pistol would pick up both.
-    let has_joined_an_item = tester.has_flow(Kind::Manipulate, &receptacle.id)
-        && first.new_holders.iter().any(|&holder| {
-            let meshes = tester.player.catalog.meshes_under(&tester.player.scene, holder);
-            meshes.contains(&receptacle.lead())
-                && meshes.iter().all(|mesh| receptacle.meshes.contains(mesh) || item.meshes.contains(mesh))
-        });
-    let target = if has_joined_an_item { receptacle.id.clone() } else { receiver(tester, &item, &first, receptacle) };
-    let (mut kept, mut stuck) = (first.gone || has_joined_an_item, first.stuck);
-    let seated = if first.gone {
-        (rest != Some(Rest::Vanishes) || !elsewhere.is_empty()) && !has_broken(tester, &item, &first, receptacle)
-    } else if !first.snapped
-        || at_home && rest == Some(Rest::Returns) && elsewhere.is_empty()
-        || rest == Some(Rest::Snaps) && elsewhere.is_empty()
-    {
-        overlaps(&elsewhere, expected)
-    } else if overlaps(&elsewhere, expected) || has_joined_an_item {
-        true
-    } else if let Some(held) = tester.take(&item.id).await {
-        let second = release_at(tester, &held, receptacle, mouth, -1.0).await;
-        stuck |= second.stuck;
-        second.gone || second.centre.distance(first.centre) < SAME_PLACE_METRES
-    } else {
-        // What has merely fallen somewhere awkward cannot be picked up either.
-        kept = true;
-        rest == Some(Rest::Stays) || !elsewhere.is_empty() || !first.new_holders.is_empty()
+    expected: Option<&[Effect]>,
+) -> Result<Seating, Reason> {
+    let (item, mouth, known) =
+        (held.body.clone(), mouth(player, receptacle, &held.body, variant), expected.unwrap_or_default());
+    let (first, mut recording, mut is_stuck) = release_at(player, &held, receptacle, mouth, 1.0, known).await;
+    let is_item = player.knowledge().has_flow(Kind::Manipulate, &receptacle.id);
+    let size = |body: &Body| player.scene.bounds(&body.meshes).extents().max_element();
+    let joins = |&holder: &Handle| {
+        let meshes = player.catalog.meshes_under(&player.scene, holder);
+        meshes.contains(&receptacle.lead())
+            && meshes.iter().all(|mesh| receptacle.meshes.contains(mesh) || item.meshes.contains(mesh))
     };
-    tester.left_out = (!seated).then(|| item.id.clone());
-    if !seated {
-        return Err(if stuck { Refusal::Stuck } else { Refusal::NotTaken });
+    let pair = Pair {
+        item: &item.id,
+        rest: player.catalog.object(&item.id).and_then(|object| object.rest),
+        home: items.home_of(player, &item),
+        receptacle: &receptacle.id,
+        is_small_item: is_item && size(receptacle) < size(&item) * 1.5,
+        has_joined: is_item && first.new_holders.iter().any(joins),
+        expected: known,
+    };
+    let target = if pair.has_joined { receptacle.id.clone() } else { receiver(player, &item, &first, receptacle) };
+    let (has_vanished, mut releases, mut may_repeat) = (first.has_vanished, vec![first], true);
+    let (question, previews) = (Question::new(Kind::Socket, Some(&item.id)), recording.clone());
+    let kept = loop {
+        match fit(&pair, &releases, may_repeat) {
+            Fit::Taken { kept } => break kept,
+            Fit::NotTaken => {
+                items.spoil_if(is_stuck);
+                items.note_left(&item.id, None, false);
+                return Err(if is_stuck { Reason::Stuck } else { Reason::NotTaken });
+            }
+            Fit::Again => match items.take(player, &item.id).await {
+                Some(held) => {
+                    let (second, _, stuck_again) = release_at(player, &held, receptacle, mouth, -1.0, &[]).await;
+                    releases.push(second);
+                    is_stuck |= stuck_again;
+                }
+                None => may_repeat = false,
+            },
+        }
+    };
+    items.spoil_if(is_stuck);
+    items.note_left(&item.id, Some(&target), kept);
+    if has_vanished {
+        items.note_gone(&item.id);
     }
-    if !first.gone {
-        tester.seated.insert(target.clone(), item.id.clone());
-        tester.jammed.extend(kept.then(|| target.clone()));
+    let seen_until = previews.end.frame;
+    match expected {
+        Some([]) => player.update(&mut recording),
+        Some(expected) => await_effects(player, &question, &mut recording, expected, patience_for(expected)).await,
+        None => player.play_on(&mut recording, &[AFTERMATH]).await,
     }
-    Ok(Seating { target, effects: effects(&first.signs), kept })
+    player.survey();
+    player.update(&mut recording);
+    let is_no_preview =
+        |event: &Event| event.onsets[0] > seen_until || previews.events.iter().any(|kept| kept.node == event.node);
+    recording.events.retain(|event| (event.node.is_none() || !event.effect.passing) && is_no_preview(event));
+    Ok(Seating { target, showing: Showing::of(&question, &recording, known), kept })
 }
 
-pub async fn try_fitting(tester: &mut Tester, item: &str, receptacle: &Body) -> Verdict {
-    if !vacate(tester, &receptacle.id, item).await {
-        return Verdict::NotJudged;
+pub async fn try_fitting(player: &mut Player, items: &mut Items, item: &str, receptacle: &Body) -> Ruling {
+    if !items.vacate(player, &receptacle.id, item).await {
+        return Ruling::not_judged(Reason::Occupied { object: receptacle.id.clone() });
     }
-    let Some(held) = tester.take(item).await else {
-        tester.spoiled = true;
-        return Verdict::NotJudged;
+    let Some(held) = items.take(player, item).await else {
+        items.spoil_if(true);
+        return Ruling::not_judged(Reason::NotHeld { object: item.to_owned() });
     };
-    let approach = held.stance.approach;
-    let watch = Watch::start(tester, approach);
-    let Ok(Seating { target, mut effects, kept }) = seat(tester, held, receptacle, 0, &[]).await else {
-        return Verdict::Nothing;
-    };
-    tester.aftermath(true).await;
-    let mut late = watch.signs(tester, &[]);
-    late.retain(|sign| {
-        !sign.effect.passing && sign.effect.object != item && !overlaps(std::slice::from_ref(sign), &effects)
-    });
-    effects.extend(super::watch::effects(&late));
-    tester.activate(
-        Flow {
-            recipe: Some(approach.into()),
-            effects,
-            once: kept,
-            ..Flow::new(Kind::Socket, Some(item), Some(&target))
-        },
-        true,
-    );
-    Verdict::Worked
+    let recipe = Some(held.stance.approach.into());
+    match seat(player, items, held, receptacle, 0, None).await {
+        Ok(Seating { target, showing, kept }) => {
+            let flow = Flow {
+                recipe,
+                effects: showing.effects,
+                once: kept,
+                ..Flow::new(Kind::Socket, Some(item), Some(&target))
+            };
+            // What happened only once may have been the item's own end, so a fresh scene must show it again.
+            player.activate(flow, kept.then(Vec::new));
+            Ruling::worked([Reason::Taken { object: target }])
+        }
+        Err(reason) => Ruling::nothing([reason]),
+    }
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::candidates::{Candidate, Shortlist, shortlist};
 use super::described;
-use crate::evidence::tester::Tester;
+use crate::evidence::items::Items;
 use crate::journal::knowledge::Knowledge;
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
+use crate::motion::player::Player;
 use crate::scene::flow::Reach::Ray;
 use crate::scene::flow::{Approach, Flow, Input, Kind};
 use crate::scene::naming::family;
@@ -29,6 +30,8 @@ pub struct Agenda {
     pub(super) share: BTreeSet<String>,
     /// The objects that an earlier run has been through, by its scene file.
     pub(super) explored: BTreeSet<String>,
+    /// No earlier run has got as far as the end, so what needs no object is tried too.
+    pub(super) is_first_run: bool,
     /// False for a shard that leaves new objects to the first.
     pub(super) discovers: bool,
     pub(super) queue: VecDeque<Step>,
@@ -42,11 +45,13 @@ pub struct Agenda {
 impl Agenda {
     pub fn new(settings: &Settings, knowledge: &Knowledge, input: Input) -> Self {
         let described = settings.scene.iter().filter(|scene| scene.seed.is_some()).flat_map(|scene| &scene.objects);
+        let has_untried = described.clone().any(|object| object.untried);
         Self {
             input,
             is_input_free: settings.leaves_input_free(),
             share: described::share(settings, knowledge),
-            explored: described.map(|object| object.id.clone()).collect(),
+            is_first_run: has_untried || described.clone().next().is_none(),
+            explored: described.filter(|object| !object.untried).map(|object| object.id.clone()).collect(),
             discovers: settings.shard.is_none_or(|shard| shard.index == 1),
             queue: VecDeque::new(),
             followed_up: knowledge.flows.iter().map(|known| known.flow.id.clone()).collect(),
@@ -57,24 +62,24 @@ impl Agenda {
     }
 
     /// The next step that leaves the player where they are.
-    pub fn next(&mut self, tester: &mut Tester) -> Option<Step> {
-        if let Some(step) = described::next(tester, &self.share, false) {
+    pub fn next(&mut self, player: &mut Player, items: &Items) -> Option<Step> {
+        if let Some(step) = described::next(player, &self.share, false) {
             return Some(step);
         }
         if !self.discovers {
             return None;
         }
-        if let Some(step) = self.switch_back_on(tester) {
+        if let Some(step) = self.switch_back_on(player) {
             return Some(step);
         }
-        self.follow_up(tester);
+        self.follow_up(player, items);
         loop {
             while let Some(step) = self.queue.pop_front() {
-                if self.is_open(tester, &step) {
+                if self.is_open(player, items, &step) {
                     return Some(step);
                 }
             }
-            let candidates = self.shortlist(tester).chosen;
+            let candidates = self.shortlist(player).chosen;
             let stages = [
                 Self::presses,
                 Self::first_probes,
@@ -86,50 +91,50 @@ impl Agenda {
             ];
             self.queue = stages
                 .iter()
-                .map(|stage| stage(self, tester, &candidates))
+                .map(|stage| stage(self, player, items, &candidates))
                 .find(|steps| !steps.is_empty())
                 .unwrap_or_default()
                 .into();
             if self.queue.is_empty() {
-                return self.unanswered_declaration(tester);
+                return self.unanswered_declaration(player);
             }
         }
     }
 
-    pub(super) fn shortlist(&self, tester: &Tester) -> Shortlist {
-        let probed = probed(tester);
-        shortlist(tester, |id| !self.explored.contains(id), |id| probed.contains(id))
+    pub(super) fn shortlist(&self, player: &Player) -> Shortlist {
+        let probed = probed(player);
+        shortlist(player, |id| !self.explored.contains(id), |id| probed.contains(id))
     }
 
     /// A queued step may have been overtaken by what has been learned since.
-    pub(super) fn is_open(&self, tester: &Tester, step: &Step) -> bool {
-        let tried = tester.knowledge.tried.get(step);
-        let body = |id: &String| tester.player.body(id).filter(|body| body.id == *id);
-        let fresh = !is_deadly(tester, step)
+    pub(super) fn is_open(&self, player: &Player, items: &Items, step: &Step) -> bool {
+        let tried = player.knowledge().tried.get(step);
+        let body = |id: &String| player.body(id).filter(|body| body.id == *id);
+        let fresh = !is_deadly(player, step)
             && tried.is_none_or(|tried| {
-                !tried.fatal && tried.times < MOST_TRIES && tried.progress < tester.knowledge.progress()
+                !tried.fatal && tried.times < MOST_TRIES && tried.progress < player.knowledge().progress()
             });
         match step {
             Step::Probe { object, approach } => {
                 fresh
                     && body(object)
-                        .and_then(|body| Candidate::of(tester, body))
-                        .is_some_and(|candidate| candidate.approaches(tester, self.input).contains(approach))
+                        .and_then(|body| Candidate::of(player, body).ok())
+                        .is_some_and(|candidate| candidate.approaches(player, self.input).contains(approach))
             }
             Step::Fire { object } => {
                 fresh
-                    && self.is_unlocked(tester, object)
+                    && self.is_unlocked(player, object)
                     && body(object).is_some()
-                    && !tester.has_flow(Kind::Fire, object)
+                    && !player.knowledge().has_flow(Kind::Fire, object)
             }
             Step::Fit { object, target } => {
                 fresh
-                    && !tester.jammed.contains(target)
-                    && !tester.is_jammed(object)
-                    && self.is_unlocked(tester, object)
+                    && !items.is_jammed_receptacle(target)
+                    && !items.is_locked_in(object)
+                    && self.is_unlocked(player, object)
                     && body(object).is_some()
                     && body(target).is_some()
-                    && tester.knowledge.flow(&Flow::id_for(Kind::Socket, Some(object), Some(target))).is_none()
+                    && player.knowledge().flow(&Flow::id_for(Kind::Socket, Some(object), Some(target))).is_none()
             }
             Step::Perform { .. } => true,
             _ => fresh,
@@ -137,8 +142,8 @@ impl Agenda {
     }
 
     /// An item that an earlier scene freed may be locked in again, until the flows found before it have been redone.
-    pub(super) fn is_unlocked(&self, tester: &Tester, item: &str) -> bool {
-        let knowledge = &tester.knowledge;
+    pub(super) fn is_unlocked(&self, player: &Player, item: &str) -> bool {
+        let knowledge = player.knowledge();
         let Some(grab) = knowledge.flow_on(Kind::Manipulate, item) else { return false };
         let mut earlier = knowledge
             .flows
@@ -150,26 +155,32 @@ impl Agenda {
             || earlier.all(|known| knowledge.done_in_scene(&known.flow.id) || self.redone.contains(&known.flow.id))
     }
 
-    pub(super) fn open(&self, tester: &Tester, steps: impl IntoIterator<Item = Step>, untried: bool) -> Vec<Step> {
+    pub(super) fn open(
+        &self,
+        player: &Player,
+        items: &Items,
+        steps: impl IntoIterator<Item = Step>,
+        untried: bool,
+    ) -> Vec<Step> {
         steps
             .into_iter()
-            .filter(|step| tester.knowledge.tried.contains_key(step) != untried && self.is_open(tester, step))
+            .filter(|step| player.knowledge().tried.contains_key(step) != untried && self.is_open(player, items, step))
             .collect()
     }
 
     pub(super) fn probes(
         &self,
-        tester: &Tester,
+        player: &Player,
         candidate: &Candidate,
         wanted: impl Fn(&Approach) -> bool,
     ) -> Vec<Step> {
-        let mut approaches = candidate.approaches(tester, self.input);
+        let mut approaches = candidate.approaches(player, self.input);
         // The way that picks up a lookalike is likely to pick this up too.
         let alike = |flow: &&Flow| {
             flow.kind == Kind::Manipulate && flow.object.as_deref().map(family) == Some(family(&candidate.body.id))
         };
-        let proven = tester
-            .knowledge
+        let proven = player
+            .knowledge()
             .flows
             .iter()
             .map(|known| &known.flow)
@@ -187,31 +198,31 @@ impl Agenda {
     /// The steps of the best candidate that has any: likeliest first, and among those the nearest.
     pub(super) fn nearest(
         &self,
-        tester: &Tester,
+        player: &Player,
         candidates: &[Candidate],
         steps: impl Fn(&Candidate) -> Vec<Step>,
     ) -> Vec<Step> {
-        let here = tester.player.head();
+        let here = player.head();
         let mut order: Vec<_> = candidates.iter().collect();
         order.sort_by_cached_key(|candidate| {
-            (candidate.rank, (tester.player.centre(&candidate.body).distance(here) * 10.0) as u32)
+            (candidate.rank, (player.centre(&candidate.body).distance(here) * 10.0) as u32)
         });
         order.into_iter().map(steps).find(|steps| !steps.is_empty()).unwrap_or_default()
     }
 }
 
 /// A button that ends the scene when pressed at nothing would do so at everything.
-pub(super) fn is_deadly(tester: &Tester, step: &Step) -> bool {
+pub(super) fn is_deadly(player: &Player, step: &Step) -> bool {
     let (Step::Probe { approach, .. } | Step::Land { approach, .. }) = step else { return false };
-    tester
-        .knowledge
+    player
+        .knowledge()
         .tried
         .get(&Step::Press { approach: Approach { reach: Ray, ..*approach } })
         .is_some_and(|tried| tried.fatal)
 }
 
-pub(super) fn probed(tester: &Tester) -> BTreeSet<&str> {
+pub(super) fn probed(player: &Player) -> BTreeSet<&str> {
     let probes =
-        tester.knowledge.tried.keys().filter(|step| matches!(step, Step::Probe { .. })).filter_map(Step::object);
-    probes.flat_map(|id| [id, tester.player.catalog.whole(id)]).collect()
+        player.knowledge().tried.keys().filter(|step| matches!(step, Step::Probe { .. })).filter_map(Step::object);
+    probes.flat_map(|id| [id, player.catalog.whole(id)]).collect()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::evidence::tester::Tester;
-use crate::oracles::recipes::approaches;
+use crate::journal::omission::{MOST_CANDIDATES, Omission, SCENERY_METRES};
+use crate::motion::approaches::approaches;
+use crate::motion::player::Player;
 use crate::scene::catalog::Body;
 use crate::scene::flow::Button::{Squeeze, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
@@ -11,13 +12,9 @@ use crate::scene::flow::{Approach, Change, Hand, Input, Kind};
 use crate::scene::frame::{Role, flags};
 use crate::scene::naming::{family, own_size};
 
-/// Past this many objects, those with the weakest hints are left untried.
-pub const MOST_CANDIDATES: usize = 300;
 /// After this many lookalikes have done nothing, the rest are taken to do nothing too.
 const ENOUGH_LOOKALIKES: usize = 12;
 const ENOUGH_MOVING_LOOKALIKES: usize = 3;
-/// Anything wider or farther away is scenery.
-const SCENERY_METRES: f32 = 40.0;
 
 /// How likely an object is to be interactive, likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,27 +36,27 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn of(tester: &Tester, body: Body) -> Option<Self> {
-        let scene = &tester.player.scene;
+    pub fn of(player: &Player, body: Body) -> Result<Self, Omission> {
+        let scene = &player.scene;
         let (bounds, lead) = (scene.bounds(&body.meshes), scene.node(body.lead()));
         let extent = bounds.extents().max_element();
-        if extent > SCENERY_METRES
-            || bounds.center().distance(tester.viewpoint) > SCENERY_METRES
-            || tester.player.is_ground(&body.meshes)
-        {
-            return None;
+        if player.is_ground(&body.meshes) {
+            return Err(Omission::Ground);
         }
-        let mut anywhere = tester
-            .knowledge
+        if extent.max(bounds.center().distance(player.viewpoint())) > SCENERY_METRES {
+            return Err(Omission::Scenery);
+        }
+        let mut anywhere = player
+            .knowledge()
             .flows
             .iter()
-            .filter(|known| known.flow.kind == Kind::Global)
+            .filter(|known| known.flow.kind == Kind::Global && known.sure)
             .flat_map(|known| &known.flow.effects);
         // What a button paints, it paints over this too.
         if anywhere.any(|effect| effect.change == Change::Content && effect.object == family(&body.id))
             && lead.kind != "text"
         {
-            return None;
+            return Err(Omission::Painted);
         }
         let declared = scene.declarations(body.lead()).any(|declaration| declaration.role != Role::Blocker);
         let holder = scene.node(lead.state.parent);
@@ -72,13 +69,13 @@ impl Candidate {
             ..2.6 => Rank::Furniture,
             _ => Rank::Structure,
         };
-        Some(Self { body, rank, extent })
+        Ok(Self { body, rank, extent })
     }
 
     /// The right hand's approaches come first. A ray comes before a touch, since what answers both is a select,
     /// and a hand inside an object casts its ray from there too.
-    pub fn approaches(&self, tester: &Tester, input: Input) -> Vec<Approach> {
-        let worn = tester.player.scene.node(self.body.lead()).worn;
+    pub fn approaches(&self, player: &Player, input: Input) -> Vec<Approach> {
+        let worn = player.scene.node(self.body.lead()).worn;
         let ways: &[_] = match self.rank {
             _ if worn => &[(Ray, Some(Trigger)), (Near, None)],
             Rank::Structure | Rank::Label => &[(Ray, None), (Ray, Some(Trigger))],
@@ -93,16 +90,20 @@ impl Candidate {
             ],
         };
         let id = &self.body.id;
-        if [Kind::Manipulate, Kind::Custom, Kind::Teleport].iter().any(|&kind| tester.has_flow(kind, id)) {
+        if [Kind::Manipulate, Kind::Custom, Kind::Teleport].iter().any(|&kind| player.knowledge().has_flow(kind, id)) {
             return Vec::new();
         }
         // What has answered a press can only turn out to be grabbable as well.
-        let pressed = tester.has_flow(Kind::Select, id) || tester.has_flow(Kind::Poke, id);
+        let pressed = player.knowledge().has_flow(Kind::Select, id) || player.knowledge().has_flow(Kind::Poke, id);
         let declared_select = pressed
-            && tester.player.scene.declares(self.body.lead(), Role::Select)
-            && !tester.player.scene.declares(self.body.lead(), Role::Manipulate);
+            && player.scene.declares(self.body.lead(), Role::Select)
+            && !player.scene.declares(self.body.lead(), Role::Manipulate);
+        let flashes =
+            player.knowledge().flows_of(id).find(|known| known.only_flashes()).and_then(|known| known.flow.recipe);
         let is_open = |approach: &Approach| {
-            !pressed || !declared_select && approach.button == Some(Squeeze) && approach.hand == Hand::Right
+            !pressed
+                || flashes.is_some_and(|recipe| recipe.approach == *approach)
+                || !declared_select && approach.button == Some(Squeeze) && approach.hand == Hand::Right
         };
         approaches(input, ways)
             .into_iter()
@@ -115,49 +116,48 @@ impl Candidate {
 /// The candidates in the scene now, and the ids of those left out with the reason why.
 pub struct Shortlist {
     pub chosen: Vec<Candidate>,
-    pub lookalikes: Vec<String>,
-    pub surplus: Vec<String>,
+    pub left: BTreeMap<Omission, Vec<String>>,
 }
 
-pub fn shortlist(tester: &Tester, is_open: impl Fn(&str) -> bool, was_probed: impl Fn(&str) -> bool) -> Shortlist {
-    let player = &tester.player;
-    let mut all: Vec<_> = player
-        .catalog
-        .bodies(&player.scene)
-        .filter(|body| is_open(&body.id))
-        .filter_map(|body| Candidate::of(tester, body))
-        .collect();
+pub fn shortlist(player: &Player, is_open: impl Fn(&str) -> bool, was_probed: impl Fn(&str) -> bool) -> Shortlist {
+    let (mut all, mut list) = (Vec::new(), Shortlist { chosen: Vec::new(), left: BTreeMap::new() });
+    for body in player.catalog.bodies(&player.scene).filter(|body| is_open(&body.id)) {
+        match (body.id.clone(), Candidate::of(player, body)) {
+            (_, Ok(candidate)) => all.push(candidate),
+            (id, Err(omission)) => list.left.entry(omission).or_default().push(id),
+        }
+    }
     let distance = |candidate: &Candidate| {
         player
             .catalog
             .object(&candidate.body.id)
             .and_then(|object| object.position)
-            .map_or(0, |at| (crate::scene::description::vector(at).distance(tester.viewpoint) * 100.0) as u32)
+            .map_or(0, |at| (crate::scene::description::vector(at).distance(player.viewpoint()) * 100.0) as u32)
     };
     all.sort_by_cached_key(|candidate| (!was_probed(&candidate.body.id), candidate.rank, distance(candidate)));
-    // Those in a swarm are alike whatever their sizes, and so their ids, are.
+    // Those in a crowd are alike whatever their sizes, and so their ids, are.
     let likeness = |id: &str| {
-        let swarm = player.catalog.mesh_of(id).and_then(|mesh| tester.noise.swarm_of(player.scene.node(mesh)));
-        swarm.ok_or_else(|| family(id).to_owned())
+        player.catalog.mesh_of(id).and_then(|mesh| player.crowd_of(mesh)).ok_or_else(|| family(id).to_owned())
     };
-    let responsive: BTreeSet<_> =
-        tester.knowledge.flows.iter().filter_map(|known| known.flow.object.as_deref()).map(likeness).collect();
-    let mut list = Shortlist { chosen: Vec::new(), lookalikes: Vec::new(), surplus: Vec::new() };
+    let responsive: BTreeSet<_> = player
+        .knowledge()
+        .flows
+        .iter()
+        .filter(|known| known.sure)
+        .filter_map(|known| known.flow.object.as_deref())
+        .map(likeness)
+        .collect();
     let mut counts = BTreeMap::<_, usize>::new();
     for candidate in all {
         let (id, lead) = (&candidate.body.id, candidate.body.lead());
         let count = counts.entry(likeness(id)).or_default();
         *count += 1;
-        let enough = if tester.noise.covers(&player.scene, lead, Change::Transform) {
-            ENOUGH_MOVING_LOOKALIKES
-        } else {
-            ENOUGH_LOOKALIKES
-        };
+        let enough = if player.moves_by_itself(lead) { ENOUGH_MOVING_LOOKALIKES } else { ENOUGH_LOOKALIKES };
         let is_promised = player.scene.declarations(lead).any(|declaration| declaration.role != Role::Listener);
         if *count > enough && !responsive.contains(&likeness(id)) && !is_promised {
-            list.lookalikes.push(candidate.body.id);
+            list.left.entry(Omission::Lookalike).or_default().push(candidate.body.id);
         } else if list.chosen.len() >= MOST_CANDIDATES {
-            list.surplus.push(candidate.body.id);
+            list.left.entry(Omission::Surplus).or_default().push(candidate.body.id);
         } else {
             list.chosen.push(candidate);
         }
@@ -166,14 +166,13 @@ pub fn shortlist(tester: &Tester, is_open: impl Fn(&str) -> bool, was_probed: im
 }
 
 /// Surfaces that might be landed on, likeliest first.
-pub fn grounds(tester: &Tester) -> Vec<Body> {
+pub fn grounds(player: &Player) -> Vec<Body> {
     const MOST_GROUNDS: usize = 6;
-    let player = &tester.player;
     let mut grounds: Vec<_> =
-        player.catalog.bodies(&player.scene).filter(|body| tester.player.is_ground(&body.meshes)).collect();
+        player.catalog.bodies(&player.scene).filter(|body| player.is_ground(&body.meshes)).collect();
     grounds.sort_by_cached_key(|body| {
         let (node, bounds) = (player.scene.node(body.lead()), player.scene.bounds(&body.meshes));
-        let away = tester.viewpoint.clamp(bounds.mins, bounds.maxs).distance(tester.viewpoint);
+        let away = player.viewpoint().clamp(bounds.mins, bounds.maxs).distance(player.viewpoint());
         (!player.scene.declares(body.lead(), Role::Teleport), !node.has(flags::AIMED_AT), (away * 100.0) as u32)
     });
     grounds.truncate(MOST_GROUNDS);

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::evidence::tester::Tester;
+use crate::journal::job::Round;
 use crate::journal::knowledge::{Knowledge, KnownFlow};
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
+use crate::motion::player::Player;
 use crate::scene::flow::{Change, Flow, Kind, Origin};
 
 /// The described flows that this run is to perform: all, or one shard's share of the groups.
@@ -37,14 +38,23 @@ pub fn is_due(knowledge: &Knowledge, known: &KnownFlow) -> bool {
     !known.works() && !known.failed && tries() < 2 && before.all(|id| knowledge.flow(&id).is_none_or(KnownFlow::works))
 }
 
+/// The next of the flows that this run is to hold the app to.
+pub fn next(player: &Player, share: &BTreeSet<String>, last: bool) -> Option<Step> {
+    nearest(player, last, |known| share.contains(&known.flow.id) && is_due(player.knowledge(), known))
+}
+
+/// A rehearsal has yet to try it, and has tried all that it depends on.
+pub fn is_due_in(round: Round, knowledge: &Knowledge, known: &KnownFlow) -> bool {
+    let is_left = |known: &KnownFlow| known.is_dependable() && !known.rounds.contains(&round);
+    let mut before = known.flow.needs.iter().chain(&known.flow.conditions).cloned().chain(known.flow.grab_id());
+    is_left(known) && !before.any(|id| knowledge.flow(&id).is_some_and(is_left))
+}
+
 /// The nearest due flow. Those that use something up wait until the rest are done, and those that end the scene are
-/// only given when `last` is set.
-pub fn next(tester: &Tester, share: &BTreeSet<String>, last: bool) -> Option<Step> {
-    let player = &tester.player;
+/// only given when `last` is set. A rehearsal goes by the same order as a later run.
+pub fn nearest(player: &Player, last: bool, is_due: impl Fn(&KnownFlow) -> bool) -> Option<Step> {
     let here = player.head();
-    let due = tester.knowledge.flows.iter().filter(|known| {
-        share.contains(&known.flow.id) && known.flow.ends_scene() == last && is_due(&tester.knowledge, known)
-    });
+    let due = player.knowledge().flows.iter().filter(|known| known.flow.ends_scene() == last && is_due(known));
     let used_up = |flow: &Flow| {
         [&flow.object, &flow.target]
             .into_iter()
@@ -61,7 +71,7 @@ pub fn next(tester: &Tester, share: &BTreeSet<String>, last: bool) -> Option<Ste
             .as_ref()
             .and_then(|id| player.catalog.object(id)?.position)
             .map_or(0.0, |at| crate::scene::description::vector(at).distance(here));
-        (flow.leaves_vr(), destroys, (distance * 100.0) as u32)
+        (flow.leaves_vr(), destroys, (distance * 100.0) as u32, flow.id.clone())
     };
     due.map(|known| &known.flow).filter(|flow| !used_up(flow)).min_by_key(|flow| order(flow)).map(step_for)
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::reason::Reason;
 use super::step::Step;
 use super::symptom::Symptom;
 use crate::scene::description::{Point, SceneObject};
@@ -31,13 +32,22 @@ pub enum Entry {
     Outcome {
         at: f64,
         verdict: Verdict,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        reasons: Vec<Reason>,
         path: Vec<PathPoint>,
     },
-    /// The app's own state showed this flow. `sure` is false while a fresh scene has yet to bear it out.
+    /// The app's own state showed this flow, with these effects. `sure` is false while a fresh scene has yet to bear
+    /// it out, by bringing one of its effects after one of these `delays` again.
     Activated {
         at: f64,
         flow: Flow,
         sure: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        delays: Vec<Delay>,
+    },
+    /// The flow no longer does what its scene file says, which is about to be rewritten.
+    Outdated {
+        flow: String,
     },
     /// In a fresh scene the flow worked after these others, and not before.
     Needs {
@@ -91,6 +101,18 @@ pub struct PageFacts {
     pub features: Vec<String>,
     /// The toolkit has a cursor that follows the head.
     pub gaze_cursor: bool,
+}
+
+/// How long after the input began, or ended, a change began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Delay {
+    pub frames: u32,
+    pub released: bool,
+    /// Which effect took this long: its mark.
+    #[serde(default)]
+    pub effect: u32,
+    /// The frame of the scene in which the input was made.
+    pub at: u32,
 }
 
 /// Passed, failed and not judged are kept apart.
@@ -159,7 +181,7 @@ pub struct Untried {
     /// Completes "left untried because …".
     pub reason: String,
     pub count: u32,
-    /// The first few: object ids, or `item>receptacle` pairs.
+    /// Object ids, or `item>receptacle` pairs.
     pub examples: Vec<String>,
     /// They are likely targets, so the run is incomplete without them. An episode's ending tells that of a budget.
     #[serde(default)]

@@ -45,7 +45,9 @@ impl Symptom {
             FindingKind::StopsWorking => {
                 format!("{kind} {}", self.disturbance.map(|disturbance| disturbance.to_string()).unwrap_or_default())
             }
-            FindingKind::Unresponsive => format!("{kind} {}", self.flow.as_deref().unwrap_or(object)),
+            FindingKind::Unresponsive | FindingKind::WrongEffect => {
+                format!("{kind} {}", self.flow.as_deref().unwrap_or(object))
+            }
             FindingKind::Assertion => format!("{kind} {} {object}", self.agent.as_deref().unwrap_or_default()),
             FindingKind::TeleportOutOfBounds => kind.to_string(),
             _ => format!("{kind} {object}"),
@@ -91,11 +93,10 @@ impl<'a> Sighting<'a> {
         &self.episode.entries[..self.entry]
     }
 
-    pub fn picture(&self) -> Option<&'a Picture> {
-        self.episode.entries.iter().rev().find_map(|entry| match entry {
-            Entry::Picture { picture } => Some(picture),
-            _ => None,
-        })
+    /// From before its last step, and then from after it.
+    pub fn pictures(&self) -> Vec<&'a Picture> {
+        let picture = |entry: &'a Entry| if let Entry::Picture { picture } = entry { Some(picture) } else { None };
+        self.episode.entries.iter().filter_map(picture).collect()
     }
 }
 
@@ -108,7 +109,7 @@ pub struct Case<'a> {
     /// The showing in the shortest confirmation that had one.
     pub shortest: Option<Sighting<'a>>,
     pub confirmations: Vec<&'a Episode>,
-    pub controls: Vec<&'a Episode>,
+    pub undisturbed: Vec<&'a Episode>,
 }
 
 impl<'a> Case<'a> {
@@ -121,12 +122,12 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_confirmed(&self) -> bool {
-        let passed = |control: &&Episode| {
-            let attempts = control.attempts();
+        let passed = |episode: &&Episode| {
+            let attempts = episode.attempts();
             !attempts.is_empty() && attempts.iter().all(|(_, verdict)| *verdict == Some(super::entry::Verdict::Worked))
         };
         self.shortest.is_some()
-            && (self.first.symptom.kind != FindingKind::StopsWorking || self.controls.iter().any(passed))
+            && (self.first.symptom.kind != FindingKind::StopsWorking || self.undisturbed.iter().any(passed))
     }
 
     /// A fresh scene was tried, and did not bear it out.
@@ -135,7 +136,8 @@ impl<'a> Case<'a> {
             let is_a_try = |ending| !matches!(ending, Ending::Interrupted | Ending::NeverEntered);
             episodes.iter().any(|episode| episode.ending().is_some_and(is_a_try))
         };
-        !self.is_confirmed() && if self.shortest.is_some() { ended(&self.controls) } else { ended(&self.confirmations) }
+        !self.is_confirmed()
+            && if self.shortest.is_some() { ended(&self.undisturbed) } else { ended(&self.confirmations) }
     }
 }
 
@@ -162,9 +164,17 @@ pub fn cases(journal: &Journal) -> Vec<Case<'_>> {
                     }
                 }
                 None => {
-                    let [confirmations, controls] = [Purpose::Confirm(key.clone()), Purpose::Control(key.clone())]
-                        .map(|purpose| journal.episodes_for(&purpose));
-                    cases.push(Case { key, first: sighting, occurrences: 1, shortest: None, confirmations, controls });
+                    let [confirmations, undisturbed] =
+                        [Purpose::Confirm(key.clone()), Purpose::Undisturbed(key.clone())]
+                            .map(|purpose| journal.episodes_for(&purpose));
+                    cases.push(Case {
+                        key,
+                        first: sighting,
+                        occurrences: 1,
+                        shortest: None,
+                        confirmations,
+                        undisturbed,
+                    });
                 }
             }
         }

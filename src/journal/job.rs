@@ -12,6 +12,8 @@ pub enum Job {
     Explore { input: Input },
     /// Perform the observed flows in reverse order, to learn which need others.
     Review,
+    /// Perform the flows as a later run will, to see what can be promised of them.
+    Rehearse { round: Round },
     /// Take these steps, each after the flows that it needs.
     Script { purpose: Purpose, steps: Vec<Step> },
 }
@@ -26,9 +28,21 @@ pub enum Purpose {
     /// See whether the symptom with this key shows again.
     Confirm(String),
     /// The same steps without the disturbance, which must work for the disturbance to be blamed.
-    Control(String),
+    #[serde(rename = "control")]
+    Undisturbed(String),
     Random,
     Replay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Round {
+    /// Find out afresh what flows do whose promises are out of date.
+    Learn,
+    /// With the waits and the random numbers of a later run.
+    Same,
+    /// With other waits and random numbers, where the first sighting and `Same` disagree.
+    Varied,
 }
 
 impl Job {
@@ -55,11 +69,12 @@ impl Job {
     pub fn in_words(&self) -> &'static str {
         match self.purpose() {
             None if *self == Self::Review => "learning prerequisites",
+            None if matches!(self, Self::Rehearse { .. }) => "confirming effects",
             None => "exploring",
             Some(Purpose::Needs(_)) => "confirming prerequisites",
             Some(Purpose::Agents) => "running agents",
             Some(Purpose::Disturbances) => "disturbing the app",
-            Some(Purpose::Confirm(_) | Purpose::Control(_)) => "confirming a finding",
+            Some(Purpose::Confirm(_) | Purpose::Undisturbed(_)) => "confirming a finding",
             Some(Purpose::Random) => "acting at random",
             Some(Purpose::Replay) => "replaying",
         }

@@ -8,7 +8,8 @@ use super::settings::Settings;
 use super::step::Step;
 use super::symptom::Symptom;
 
-pub const FORMAT: u32 = 1;
+/// Format 1 has no reasons and no rehearsals, and its effects have no values.
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Journal {

@@ -30,6 +30,9 @@ pub struct Settings {
     /// `--route` arguments, kept so that a replay can use them again.
     pub routes: Vec<String>,
     pub scene: Option<Description>,
+    /// The scene file is to be rewritten, so effects that have changed are learned again, and are no findings.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub update: bool,
     /// The checked contents of an `--agents` file.
     pub agents: Option<serde_json::Value>,
     pub shard: Option<Shard>,

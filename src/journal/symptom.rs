@@ -18,6 +18,8 @@ pub enum FindingKind {
     ContextLost,
     InvalidTransform,
     Unresponsive,
+    /// The flow responds, but a promised effect is absent or has another value.
+    WrongEffect,
     Missing,
     NoFollow,
     Stuck,
@@ -41,6 +43,9 @@ pub struct Symptom {
     pub flow: Option<String>,
     #[serde(default)]
     pub disturbance: Option<Disturbance>,
+    /// For a wrong effect: the object that should have changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
     /// The agent whose oracle saw it.
     #[serde(default)]
     pub agent: Option<String>,
@@ -68,6 +73,7 @@ impl Symptom {
             object: object.map(str::to_owned),
             flow: None,
             disturbance: None,
+            about: None,
             agent: None,
             contradicts: false,
             likely_cause: None,

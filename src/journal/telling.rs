@@ -21,6 +21,13 @@ impl Approach {
         }
     }
 
+    /// Such as "the right trigger".
+    pub fn button_in_words(self) -> String {
+        self.pressing()
+            .split_once(' ')
+            .map_or_else(String::new, |(_, button)| button.trim_start_matches("with ").to_owned())
+    }
+
     /// Such as "Point at lamp and pull the right trigger".
     pub fn in_words(self, object: &str) -> String {
         match (self.input, self.reach, self.button) {

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::movement::level;
+use super::posture::level;
 use crate::scene::catalog::Body;
 use crate::scene::frame::{Handle, Role};
 use crate::scene::live::Scene;
@@ -42,7 +42,7 @@ impl Aim {
 
 pub struct Aimer<'a> {
     pub scene: &'a Scene,
-    /// Where the player started: apps face their controls that way.
+    /// Where the player started: apps face their posture that way.
     pub viewpoint: Vec3,
     pub floor_level: f32,
     /// How bad it would be for a press to reach this mesh by mistake, from 0 to about 5.

@@ -1,8 +1,11 @@
-//! The player's head and hands, and the gestures they make.
+//! The player: gestures as data, the one thing that plays them, and the recordings that come of it.
 
 pub mod aim;
-pub mod controls;
-pub mod ground;
-pub mod movement;
+pub mod approaches;
+pub mod baseline;
+pub mod gesture;
+mod history;
 pub mod player;
+pub mod posture;
+pub mod recording;
 pub mod world;

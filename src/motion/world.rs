@@ -2,15 +2,15 @@
 
 use std::task::Poll;
 
-use super::controls::{Command, Controls};
+use super::posture::{Command, Posture};
 use crate::journal::entry::Entry;
 use crate::journal::symptom::Contact;
 use crate::scene::frame::Frame;
 
 /// An app in a browser, or a stand-in for one in a native test.
 pub trait World {
-    /// Lets the app run one frame with these controls. In a browser this is pending until the page calls again.
-    fn poll_frame(&mut self, controls: &Controls) -> Poll<Frame>;
+    /// Lets the app run one frame with this posture. In a browser this is pending until the page calls again.
+    fn poll_frame(&mut self, posture: &Posture) -> Poll<Frame>;
 
     fn command(&mut self, command: Command);
 

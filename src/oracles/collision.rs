@@ -1,12 +1,12 @@
 //! The collision oracle: the shapes met, the input was right, and nothing happened.
 
-use crate::evidence::tester::Tester;
 use crate::journal::symptom::{Contact, FindingKind, Symptom};
+use crate::motion::player::Player;
 use crate::scene::flow::{Flow, Kind, Reach};
 use crate::scene::frame::{Role, flags};
 
 /// The symptom for a flow that no approach could bring about.
-pub fn unresponsive(tester: &Tester, flow: &Flow, tries: usize) -> Symptom {
+pub fn unresponsive(player: &Player, flow: &Flow, tries: usize) -> Symptom {
     let object = flow.object.as_deref().unwrap_or("The app");
     let failure = match (flow.kind, &flow.target) {
         (Kind::Socket, Some(target)) => format!("{target} does not take {object}"),
@@ -19,19 +19,19 @@ pub fn unresponsive(tester: &Tester, flow: &Flow, tries: usize) -> Symptom {
         }
         _ => format!("{object} does not respond to a press"),
     };
-    let mut proof = tester.contacts.clone();
+    let mut proof = player.attempt.contacts.clone();
     proof.dedup_by(|a, b| a.approach == b.approach && a.met == b.met && a.point == b.point);
     let message = format!("{failure}: {tries} approaches were tried.");
     Symptom {
-        likely_cause: likely_cause(tester, flow, &proof),
+        likely_cause: likely_cause(player, flow, &proof),
         proof,
         ..Symptom::new(FindingKind::Unresponsive, flow.object.as_deref(), message)
     }
 }
 
-fn likely_cause(tester: &Tester, flow: &Flow, proof: &[Contact]) -> Option<String> {
-    let scene = &tester.player.scene;
-    let body = tester.player.body(flow.target.as_ref().or(flow.object.as_ref())?)?;
+fn likely_cause(player: &Player, flow: &Flow, proof: &[Contact]) -> Option<String> {
+    let scene = &player.scene;
+    let body = player.body(flow.target.as_ref().or(flow.object.as_ref())?)?;
     let (id, by_ray) = (&body.id, flow.recipe.is_some_and(|recipe| recipe.approach.reach == Reach::Ray));
     let rays: Vec<_> = proof.iter().filter(|contact| contact.approach.reach == Reach::Ray && contact.met).collect();
     let is_aimed_at = |mesh| scene.node(mesh).has(flags::AIMED_AT);
@@ -46,7 +46,7 @@ fn likely_cause(tester: &Tester, flow: &Flow, proof: &[Contact]) -> Option<Strin
             format!("Nothing could reach {id}: it may be too small, or moving.")
         }
         Kind::Socket => {
-            let item = tester.player.body(flow.object.as_ref()?)?;
+            let item = player.body(flow.object.as_ref()?)?;
             let refuses = |accepts: &Vec<_>| !accepts.iter().any(|&node| scene.is_under(item.lead(), node));
             match declared.filter(|declaration| declaration.accepts.as_ref().is_some_and(refuses)) {
                 Some(declaration) => {
@@ -61,14 +61,14 @@ fn likely_cause(tester: &Tester, flow: &Flow, proof: &[Contact]) -> Option<Strin
             "{id} was in the hand while each other button was pressed. Check the handler for the second button."
         ),
         _ if !rays.is_empty() && rays.iter().all(|ray| ray.obstacle.is_some()) => {
-            format!("{} is in the way from every side.", rays[0].obstacle.as_ref()?)
+            format!("{} was in the way from every side that was tried.", rays[0].obstacle.as_ref()?)
         }
         _ if by_ray
             && !body.meshes.iter().any(|&mesh| is_aimed_at(mesh))
             && scene.tangible().any(|(mesh, _)| is_aimed_at(mesh)) =>
         {
             format!(
-                "The app casts its ray against other objects, but never against {id}. Check that it is pickable and in the ray's list."
+                "The app was seen to cast its ray against other objects, but not against {id}. Check that it is pickable and in the ray's list."
             )
         }
         _ => match declared {

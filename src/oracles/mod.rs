@@ -1,6 +1,8 @@
-//! Judges a known flow: it worked, it is unresponsive and here is the proof, or it could not be judged.
+//! Holds the app to a known flow: it worked, it broke a promise, it is unresponsive and here is the proof, or it could
+//! not be judged.
 
 pub mod collision;
+mod promise;
 pub mod recipes;
 mod recovery;
 pub mod response;

@@ -1,41 +1,23 @@
 //! The ways of performing a flow, best first.
 
 use crate::evidence::fire::second_buttons;
-use crate::evidence::tester::Tester;
+use crate::motion::approaches::approaches;
+use crate::motion::player::Player;
 use crate::scene::flow::Button::{Primary, Squeeze, StickForward, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
-use crate::scene::flow::{Approach, Button, Flow, Hand, Input, Kind, Reach, Recipe};
-
-/// Whether an input has such a reach and button at all.
-pub fn is_possible(approach: Approach) -> bool {
-    match approach.input {
-        Input::Controllers => approach.button.is_some() || approach.reach == Near,
-        Input::Hands => approach.button == Some(Trigger) || approach.button.is_none() && approach.reach == Near,
-        Input::Gaze => {
-            approach.reach == Ray && approach.hand == Hand::Right && matches!(approach.button, None | Some(Trigger))
-        }
-    }
-}
-
-/// The possible ones among some ways, for the right hand and then the left.
-pub fn approaches(input: Input, ways: &[(Reach, Option<Button>)]) -> Vec<Approach> {
-    let all = Hand::BOTH
-        .into_iter()
-        .flat_map(|hand| ways.iter().map(move |&(reach, button)| Approach { input, hand, reach, button }));
-    all.filter(|&approach| is_possible(approach)).collect()
-}
+use crate::scene::flow::{Button, Flow, Hand, Kind, Reach, Recipe};
 
 pub const LANDING_WAYS: [(Reach, Option<Button>); 5] =
     [(Ray, None), (Ray, Some(Trigger)), (Ray, Some(StickForward)), (Ray, Some(Squeeze)), (Ray, Some(Primary))];
 
 /// The flow's own recipe comes twice, to be tried from two sides. When `thorough`, every other likely way follows.
-pub fn recipes(tester: &Tester, flow: &Flow, thorough: bool) -> Vec<Recipe> {
+pub fn recipes(player: &Player, flow: &Flow, thorough: bool) -> Vec<Recipe> {
     let own = Vec::from_iter(flow.recipe.into_iter().flat_map(|recipe| [recipe; 2]));
     if !thorough && !own.is_empty() {
         return own;
     }
-    let input = flow.recipe.map_or(tester.player.input, |recipe| recipe.approach.input);
-    let grab = flow.object.as_ref().and_then(|item| tester.grab_approach(item)).unwrap_or_default();
+    let input = flow.recipe.map_or(player.input(), |recipe| recipe.approach.input);
+    let grab = flow.object.as_ref().and_then(|item| player.knowledge().grab_approach(item)).unwrap_or_default();
     let others = match flow.kind {
         Kind::Select => {
             approaches(input, &[(Ray, None), (Ray, Some(Trigger)), (Near, Some(Trigger)), (Ray, Some(Squeeze))])

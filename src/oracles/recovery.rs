@@ -1,11 +1,11 @@
 //! What a player would try before calling an app broken. A game may well pause for the system menu, or go back to its
 //! title screen with a new session, and what a button has opened may close again while the controllers are away.
 
-use crate::evidence::global::press_in_space;
-use crate::evidence::perform::perform;
-use crate::evidence::select::{TAP_FRAMES, press};
-use crate::evidence::tester::Tester;
-use crate::evidence::watch::has_lasting;
+use crate::evidence::global::PATIENCE_FRAMES;
+use crate::evidence::items::Items;
+use crate::evidence::perform::{Manner, perform};
+use crate::evidence::trials::{Act, Trials};
+use crate::motion::player::Player;
 use crate::scene::flow::{Approach, Button, Change, Flow, Hand, Input, Kind, Recipe};
 use crate::scene::frame::{Handle, flags};
 
@@ -28,10 +28,9 @@ pub enum Remedy {
 }
 
 /// The things to try, one at a time, for a flow that has failed after a disturbance.
-pub fn remedies(tester: &mut Tester, flow: &Flow) -> Vec<Remedy> {
-    tester.survey();
-    let (player, since) = (&tester.player, tester.disturbed_at);
-    let scene = &player.scene;
+pub fn remedies(player: &mut Player, flow: &Flow) -> Vec<Remedy> {
+    player.survey();
+    let (scene, since) = (&player.scene, player.disturbance.map_or(0, |(_, since)| since));
     let appeared = scene.nodes().filter(|&(mesh, node)| {
         // Of all that follows the player, only a menu is listened to.
         let is_menu = node.avatar && !node.has(flags::AVATAR) && node.state.geometry != 0 && scene.is_hinted(mesh);
@@ -47,10 +46,10 @@ pub fn remedies(tester: &mut Tester, flow: &Flow) -> Vec<Remedy> {
     ranked.sort_by_cached_key(|(label, mesh)| {
         (!scene.is_hinted(*mesh), !RESUMING_WORDS.iter().any(|word| label.to_lowercase().contains(word)))
     });
-    let buttons = (!ranked.is_empty() && player.input == Input::Controllers).then_some(Remedy::Buttons);
+    let buttons = (!ranked.is_empty() && player.input() == Input::Controllers).then_some(Remedy::Buttons);
     let presses = ranked.into_iter().take(MOST_PRESSED).map(|(_, mesh)| Remedy::Press(mesh));
-    let needs = tester.knowledge.prerequisites(&flow.id);
-    let needs: Vec<_> = (needs.iter().filter_map(|id| tester.knowledge.flow(id)))
+    let needs = player.knowledge().prerequisites(&flow.id);
+    let needs: Vec<_> = (needs.iter().filter_map(|id| player.knowledge().flow(id)))
         .map(|known| known.flow.clone())
         .filter(|need| need.kind != Kind::Manipulate && !need.ends_scene())
         .collect();
@@ -58,52 +57,54 @@ pub fn remedies(tester: &mut Tester, flow: &Flow) -> Vec<Remedy> {
 }
 
 /// Says whether anything could be done.
-pub async fn apply(tester: &mut Tester, remedy: &Remedy) -> bool {
+pub async fn apply(player: &mut Player, items: &mut Items, remedy: &Remedy) -> bool {
     match remedy {
-        Remedy::Press(mesh) => press_mesh(tester, *mesh).await,
-        Remedy::Buttons => press_thumb_buttons(tester).await,
+        Remedy::Press(mesh) => press_mesh(player, *mesh).await,
+        Remedy::Buttons => press_thumb_buttons(player).await,
         Remedy::Wait => {
-            tester.player.wait_until(WAIT_FRAMES, |player| player.is_cut_off()).await;
+            player.dwell(WAIT_FRAMES).await;
             true
         }
-        Remedy::Redo(needs) => redo(tester, needs).await,
+        Remedy::Redo(needs) => redo(player, items, needs).await,
     }
 }
 
-async fn press_mesh(tester: &mut Tester, mesh: Handle) -> bool {
-    if !tester.player.scene.node(mesh).is_shown() {
+async fn press_mesh(player: &mut Player, mesh: Handle) -> bool {
+    if !player.scene.node(mesh).is_shown() {
         return false;
     }
-    match tester.player.catalog.owner(mesh).and_then(|id| tester.player.body(id)) {
+    match player.catalog.owner(mesh).and_then(|id| player.body(id)) {
         Some(body) => {
-            let pressed = press(tester, &body, way_to_press(tester, &body.id), &[], 0, 30).await;
-            tester.disengage(&pressed.stance).await;
+            let mut trials = Trials::new(player, Kind::Select, Act::OnObject(&body, way_to_press(player, &body.id)));
+            trials.take(player, 0, &[], PATIENCE_FRAMES).await;
+            trials.draw_back(player).await;
         }
-        None => point_and_click(tester, mesh).await,
+        None => player.point_and_click(mesh, pointer(player)).await,
     }
-    tester.aftermath(true).await;
+    player.aftermath(true).await;
     true
 }
 
 /// Stops at the first that does anything, since the next might pause the game again.
-async fn press_thumb_buttons(tester: &mut Tester) -> bool {
+async fn press_thumb_buttons(player: &mut Player) -> bool {
     for (hand, button) in Hand::BOTH.into_iter().flat_map(|hand| [(hand, Button::Primary), (hand, Button::Secondary)]) {
-        let (_, signs) = press_in_space(tester, Approach { hand, button: Some(button), ..pointer(tester) }).await;
-        if has_lasting(&signs) {
+        let mut trials =
+            Trials::new(player, Kind::Global, Act::InSpace(Approach { hand, button: Some(button), ..pointer(player) }));
+        if trials.take(player, 0, &[], PATIENCE_FRAMES).await && trials.question.may_be_answered(trials.last(), true) {
             return true;
         }
     }
     false
 }
 
-async fn redo(tester: &mut Tester, needs: &[Flow]) -> bool {
+async fn redo(player: &mut Player, items: &mut Items, needs: &[Flow]) -> bool {
     let mut done = false;
     for need in needs {
         // An item that is still in its receptacle may not come out again.
-        let is_seated = need.kind == Kind::Socket && tester.is_in_effect(need);
+        let is_seated = need.kind == Kind::Socket && items.is_in_effect(player, need);
         if let Some(recipe) = need.recipe.filter(|_| !is_seated) {
-            perform(tester, need, recipe, &mut Vec::new()).await;
-            tester.aftermath(need.once).await;
+            perform(player, items, need, recipe, &mut Vec::new(), Manner::default()).await;
+            player.aftermath(need.once).await;
             done = true;
         }
     }
@@ -111,27 +112,16 @@ async fn redo(tester: &mut Tester, needs: &[Flow]) -> bool {
 }
 
 /// The object's own way if it has one, or else that of the app's other buttons.
-fn way_to_press(tester: &Tester, id: &str) -> Recipe {
-    let knowledge = &tester.knowledge;
+fn way_to_press(player: &Player, id: &str) -> Recipe {
+    let knowledge = player.knowledge();
     let known = knowledge.flows_of(id).chain(&knowledge.flows).map(|known| &known.flow);
     known
         .filter(|flow| matches!(flow.kind, Kind::Select | Kind::Poke))
         .find_map(|flow| flow.recipe)
-        .map_or(pointer(tester).into(), |recipe| Recipe { spot: None, ..recipe })
+        .map_or(pointer(player).into(), |recipe| Recipe { spot: None, ..recipe })
 }
 
-fn pointer(tester: &Tester) -> Approach {
-    let input = tester.player.input;
+fn pointer(player: &Player) -> Approach {
+    let input = player.input();
     Approach { input, button: (input != Input::Gaze).then_some(Button::Trigger), ..Approach::default() }
-}
-
-/// A menu that follows the head cannot be walked up to.
-async fn point_and_click(tester: &mut Tester, mesh: Handle) {
-    let approach = pointer(tester);
-    tester.prepare(approach).await;
-    let (head, centre) = (tester.player.head(), tester.player.scene.node(mesh).centre);
-    let from = head.lerp(centre, 0.3);
-    tester.player.travel(approach.hand, tester.player.pose_for(approach, from, centre - from), false).await;
-    tester.player.wait(10).await;
-    tester.tap(approach, TAP_FRAMES).await;
 }

@@ -87,7 +87,7 @@ fn flow(knowledge: &Knowledge, known: &KnownFlow, broken: &BTreeSet<&str>) -> Re
         status,
         activated_at: known.activated_at.filter(|_| known.works()),
         recipe: flow.recipe,
-        effects: if known.works() { flow.effects } else { Vec::new() },
+        effects: if known.works() { known.seen() } else { Vec::new() },
         note: blocker
             .map(|blocker| format!("Blocked by {blocker}."))
             .or((known.works() && !known.is_dependable())
@@ -106,7 +106,9 @@ fn objects(journal: &Journal, knowledge: &Knowledge, findings: &[Finding]) -> Ve
     let attempted = knowledge.flows.iter().filter(|known| known.failed || known.activated_at.is_some());
     let mut probed: BTreeSet<_> =
         attempted.flat_map(|known| [known.flow.object.as_deref(), known.flow.target.as_deref()]).flatten().collect();
-    probed.extend(knowledge.tried.keys().filter_map(Step::object));
+    let explorations = journal.episodes.iter().filter(|episode| matches!(episode.job, Job::Explore { .. }));
+    probed.extend(explorations.flat_map(|episode| episode.attempts()).filter_map(|(step, _)| step.object()));
+    let mut attempts = super::reasons::attempts(journal, knowledge);
     let listed = knowledge.objects.values().filter(|object| {
         !parts.contains(&object.id) || in_flows.contains(&object.id) || in_findings.contains(&object.id)
     });
@@ -122,6 +124,10 @@ fn objects(journal: &Journal, knowledge: &Knowledge, findings: &[Finding]) -> Ve
                 .iter()
                 .any(|finding| finding.kind == FindingKind::Missing && finding.object.as_ref() == Some(&object.id)),
             new: described.as_ref().is_some_and(|described| !described.contains(&object.id)),
+            label: object.label.clone(),
+            parts: object.parts.clone(),
+            untried: None,
+            attempts: attempts.remove(object.id.as_str()).unwrap_or_default(),
         })
         .collect()
 }
@@ -195,6 +201,7 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
             column: frame.column,
             excerpt: frame.excerpt.clone(),
         });
+        let mut pictures = case.shortest.map(|sighting| sighting.pictures()).unwrap_or_default();
         Finding {
             id: format!("{}-{:06x}", symptom.kind, hash(&case.key) & 0xff_ffff),
             kind: symptom.kind,
@@ -206,7 +213,9 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
             confirmed: case.is_confirmed(),
             occurrences: case.occurrences,
             at: round(case.first.at),
-            picture: sighting.picture().filter(|_| case.shortest.is_some()).cloned(),
+            picture: pictures.pop().cloned(),
+            picture_before: pictures.pop().cloned(),
+            about: symptom.about,
             ignored,
             object: symptom.object,
             flow: symptom.flow,

@@ -60,7 +60,7 @@ impl Case {
             verdict: if flow.status == Status::Activated { Verdict::Passed } else { Verdict::Skipped },
             kind: flow.status.to_string(),
             message: format!("{}{note}", flow.status),
-            body: flow.effects.iter().map(wording::effect).collect::<Vec<_>>().join("\n"),
+            body: flow.effects.iter().map(super::effects::seen).collect::<Vec<_>>().join("\n"),
         }
     }
 

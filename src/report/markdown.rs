@@ -44,7 +44,7 @@ fn finding(finding: &Finding, folder: &str) -> Vec<String> {
         fenced(&text::block(&finding.message, 1000)),
     ];
     blocks.extend(finding.source.as_ref().map(|source| format!("At {}", code(&wording::place(source)))));
-    for (label, words) in [("Likely cause", &finding.likely_cause), ("Ignored", &finding.ignored)] {
+    for (label, words) in [("Possible cause", &finding.likely_cause), ("Ignored", &finding.ignored)] {
         blocks.extend(words.as_ref().map(|words| format!("**{label}:** {}", escape(&text::line(words, 500)))));
     }
     if !finding.steps.is_empty() {

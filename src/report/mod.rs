@@ -4,11 +4,14 @@ pub mod model;
 
 pub mod annotations;
 pub mod build;
+pub mod effects;
+pub mod explain;
 pub mod html;
 pub mod junit;
 pub mod markdown;
 mod overview;
 pub mod read;
+mod reasons;
 mod remarks;
 mod status;
 pub mod terminal;

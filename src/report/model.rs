@@ -5,7 +5,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::journal::entry::{FailedRequest, PathPoint, Picture, Untried};
+use crate::journal::entry::{FailedRequest, PathPoint, Picture, Untried, Verdict};
 use crate::journal::settings::Strategy;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{Contact, Excerpt, FindingKind, StackFrame};
@@ -120,6 +120,27 @@ pub struct ReportedObject {
     pub absent: bool,
     /// The scene has it, and the scene file did not.
     pub new: bool,
+    /// The words that the player reads on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// Ids of the meshes that move or respond as one with it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<String>,
+    /// For one that was not probed, this completes "left untried because …".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub untried: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<ReportedAttempt>,
+}
+
+/// One thing that was tried on an object, and one way in which it came out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ReportedAttempt {
+    pub action: String,
+    pub verdict: Verdict,
+    pub times: u32,
+    /// Those of the first time, in words.
+    pub reasons: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -196,8 +217,14 @@ pub struct Finding {
     pub proof: Vec<Contact>,
     #[serde(default)]
     pub stack: Vec<StackFrame>,
+    /// From after the last step if there is a `picture_before` too. Otherwise the app drew none then, and it is from before.
     #[serde(default)]
     pub picture: Option<Picture>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture_before: Option<Picture>,
+    /// The object that the pictures show, where that is not `object`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
     /// The user's reason for ignoring it, which makes it a warning.
     #[serde(default)]
     pub ignored: Option<String>,

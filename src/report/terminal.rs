@@ -44,7 +44,7 @@ impl Screen {
         let details = [
             Some(text::line(&finding.message, 240)),
             finding.source.as_ref().map(|source| format!("at {}", wording::place(source))),
-            finding.likely_cause.as_ref().map(|cause| format!("Likely cause: {}", text::line(cause, 240))),
+            finding.likely_cause.as_ref().map(|cause| format!("Possible cause: {}", text::line(cause, 240))),
             finding.ignored.as_ref().map(|reason| format!("Ignored: {}", text::line(reason, 240))),
             wording::replay_command(finding, folder).map(|command| format!("See it again: {command}")),
         ];

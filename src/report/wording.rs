@@ -1,9 +1,10 @@
 //! How findings and flows are put into words. Every format takes its wording from here.
 
-use super::model::{FailureClass, Finding, ReportedFlow, Source};
+use super::model::{FailureClass, Finding, ReportedAttempt, ReportedFlow, Source};
 use super::text::{self, name};
+use crate::journal::entry::Verdict;
 use crate::journal::symptom::{Contact, FindingKind};
-use crate::scene::flow::{Approach, Button, Change, Effect, Flow, Input, Kind, Origin, Reach, Status};
+use crate::scene::flow::{Approach, Button, Flow, Input, Kind, Origin, Reach, Status};
 
 /// Where `ghosthand run` writes when it is given no `--out`.
 pub const DEFAULT_FOLDER: &str = "ghosthand-report";
@@ -41,6 +42,7 @@ pub fn kind_title(kind: FindingKind, object: Option<&str>) -> String {
         FindingKind::ContextLost => using("loses the WebGL context", "The app loses its WebGL context"),
         FindingKind::InvalidTransform => format!("{} gets a pose that is not a number", subject("An object")),
         FindingKind::Unresponsive => format!("{} does not respond", subject("An interaction")),
+        FindingKind::WrongEffect => format!("{} does the wrong thing", subject("An interaction")),
         FindingKind::Missing => format!("{} is missing from the scene", subject("An object")),
         FindingKind::NoFollow => format!("{} does not follow the hand", subject("A grabbed object")),
         FindingKind::Stuck => format!("{} sticks to the hand", subject("A grabbed object")),
@@ -71,6 +73,9 @@ pub fn why_it_matters(kind: FindingKind) -> &'static str {
             "An object with NaN in its pose vanishes for good, and the NaN spreads to whatever is computed from it."
         }
         FindingKind::Unresponsive => "A player who does the right thing gets no answer, and may be unable to go on.",
+        FindingKind::WrongEffect => {
+            "It still answers, so nothing looks broken, but the player does not get what they asked for."
+        }
         FindingKind::Missing => "The scene file expects this object. Without it, none of its interactions can be done.",
         FindingKind::NoFollow => "It reacts to the grab but stays behind, so the player cannot carry it anywhere.",
         FindingKind::Stuck => "The player cannot put it down, and so loses the use of that hand.",
@@ -108,7 +113,7 @@ pub fn explanation(finding: &Finding, folder: &str) -> String {
     let mut lines = vec![text::block(&finding.message, 2000)];
     lines.extend(finding.source.as_ref().map(|source| format!("at {}", place(source))));
     lines.push(format!("\nWhy it matters: {}", why_it_matters(finding.kind)));
-    lines.extend(finding.likely_cause.as_ref().map(|cause| format!("Likely cause: {}", text::line(cause, 500))));
+    lines.extend(finding.likely_cause.as_ref().map(|cause| format!("Possible cause: {}", text::line(cause, 500))));
     lines.extend(finding.ignored.as_ref().map(|reason| format!("Ignored: {}", text::line(reason, 500))));
     if !finding.steps.is_empty() {
         lines.push("\nSteps:".to_owned());
@@ -174,6 +179,16 @@ pub fn status(status: Status) -> &'static str {
     }
 }
 
+/// `did nothing, 3 times`.
+pub fn outcome(attempt: &ReportedAttempt) -> String {
+    let verdict = match attempt.verdict {
+        Verdict::Worked => "worked",
+        Verdict::Nothing => "did nothing",
+        Verdict::Absent | Verdict::NotJudged => "could not be judged",
+    };
+    if attempt.times > 1 { format!("{verdict}, {} times", attempt.times) } else { verdict.to_owned() }
+}
+
 fn button(button: Button) -> &'static str {
     match button {
         Button::Trigger => "trigger",
@@ -220,22 +235,4 @@ pub fn contact(contact: &Contact) -> String {
         words += &format!(", with “{}” in the way", name(obstacle));
     }
     words
-}
-
-pub fn effect(effect: &Effect) -> String {
-    let object = name(&effect.object);
-    let words = match effect.change {
-        Change::Transform => format!("“{object}” moved"),
-        Change::Parent => format!("“{object}” changed parent"),
-        Change::Material => format!("“{object}” changed its look"),
-        Change::Content => format!("“{object}” changed its text, texture or shape"),
-        Change::Visibility => format!("“{object}” was shown or hidden"),
-        Change::Spawn => format!("“{object}” appeared"),
-        Change::Removal => format!("“{object}” was removed"),
-        Change::Sound => "a sound played".to_owned(),
-        Change::Haptic => "the controller vibrated".to_owned(),
-        Change::Viewer => "the player moved".to_owned(),
-        Change::LeftVr => "the session ended".to_owned(),
-    };
-    if effect.passing { format!("{words} for a moment") } else { words }
 }

@@ -44,11 +44,11 @@ pub fn agents_and_disturbances(journal: &Journal, knowledge: &Knowledge) -> Vec<
     let agents = if settings.runs(Phase::Agents) { agents(journal, knowledge, &usable) } else { Vec::new() };
     // The disturbances wait for the agents, which may find an object to be faulty.
     if agents.is_empty() && settings.runs(Phase::Disturbances) {
-        // What a control has shown to fail undisturbed too would cut every later episode short.
-        let fickle =
+        // What has been shown to fail undisturbed too would cut every later episode short.
+        let unreliable =
             cases.iter().filter(|case| case.is_refuted() && case.first.symptom.kind == FindingKind::StopsWorking);
-        let fickle: BTreeSet<_> = fickle.filter_map(|case| case.first.symptom.flow.as_ref()).collect();
-        disturbances(journal, knowledge, &|known| usable(known) && !fickle.contains(&known.flow.id))
+        let unreliable: BTreeSet<_> = unreliable.filter_map(|case| case.first.symptom.flow.as_ref()).collect();
+        disturbances(journal, knowledge, &|known| usable(known) && !unreliable.contains(&known.flow.id))
     } else {
         agents
     }

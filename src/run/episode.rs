@@ -3,18 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::review::review;
-use super::steps::{photograph, subject, take};
+use super::steps::{Cast, photograph, subject};
 use crate::agents::roster::Roster;
-use crate::evidence::tester::Tester;
+use crate::evidence::items::Items;
 use crate::explore::agenda::Agenda;
+use crate::explore::described::{is_due_in, nearest};
 use crate::journal::entry::{Ending, Entry, PageFacts};
-use crate::journal::job::{Job, Purpose};
+use crate::journal::job::{Job, Purpose, Round};
 use crate::journal::knowledge::Knowledge;
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::motion::world::World;
-use crate::scene::catalog::Catalog;
+use crate::oracles::response::Checker;
 use crate::scene::description::Rest;
 use crate::scene::flow::Input;
 use crate::scene::live::Scene;
@@ -30,89 +31,111 @@ pub struct Brief {
     pub job: Job,
     pub input: Input,
     pub pictures: bool,
+    /// What a finding's pictures are to show, where that is not the object of its last step.
+    pub focus: Option<String>,
     pub seconds_left: f64,
 }
 
 pub async fn play(mut brief: Brief, page: PageFacts, world: Box<dyn World>, scene: Scene) {
     let mut knowledge = std::mem::take(&mut brief.knowledge);
     knowledge.begin(&brief.job, 0.0);
-    let player = Player::new(world, scene, Catalog::new(knowledge.objects.clone()), brief.input);
-    let tester = &mut Tester::new(player, knowledge);
-    tester.player.asked = brief.settings.input;
-    tester.record(Entry::Entered { page });
-    let items = tester.knowledge.objects.values().filter(|object| object.rest == Some(Rest::Lands));
+    let items = knowledge.objects.values().filter(|object| object.rest == Some(Rest::Lands));
     let items: Vec<_> = items.cloned().collect();
-    tester.calibrate().await;
-    tester.note_fallen(&items);
-    let roster = &Roster::of(&brief.settings);
-    let ending = match &brief.job {
-        Job::Explore { input } => explore(tester, roster, &brief, *input).await,
-        Job::Review => {
-            review(tester, roster).await;
-            interruption(tester, &brief).unwrap_or(Ending::Finished)
-        }
-        Job::Script { purpose, steps } => follow(tester, roster, &brief, purpose, steps).await,
+    let is_patient = matches!(brief.job.purpose(), Some(Purpose::Confirm(_) | Purpose::Replay | Purpose::Needs(_)));
+    let cast = &mut Cast {
+        player: Player::new(world, scene, knowledge, brief.input, brief.settings.input),
+        items: Items::default(),
+        checker: Checker::new(is_patient, brief.settings.update),
+        roster: Roster::of(&brief.settings),
     };
-    tester.record(Entry::Ended { at: tester.player.seconds(), ending });
+    cast.player.record(Entry::Entered { page });
+    cast.player.arrive().await;
+    cast.items.note_fallen(&mut cast.player, &items);
+    let ending = match &brief.job {
+        Job::Explore { input } => explore(cast, &brief, *input).await,
+        Job::Review => {
+            review(cast).await;
+            interruption(cast, &brief).unwrap_or(Ending::Finished)
+        }
+        Job::Rehearse { round } => rehearse(cast, &brief, *round).await,
+        Job::Script { purpose, steps } => follow(cast, &brief, purpose, steps).await,
+    };
+    cast.player.record(Entry::Ended { at: cast.player.seconds(), ending });
 }
 
-fn interruption(tester: &Tester, brief: &Brief) -> Option<Ending> {
-    let out_of_budget = brief.job.spends_budget() && tester.player.seconds() >= brief.seconds_left;
+fn interruption(cast: &Cast, brief: &Brief) -> Option<Ending> {
+    let is_out_of_budget = brief.job.spends_budget() && cast.player.seconds() >= brief.seconds_left;
     let reasons = [
-        (tester.player.is_cut_off(), Ending::Stalled),
-        (out_of_budget, Ending::OutOfBudget),
-        (tester.spoiled, Ending::Spoiled),
+        (cast.player.is_cut_off(), Ending::Stalled),
+        (is_out_of_budget, Ending::OutOfBudget),
+        (cast.items.is_spoiled(), Ending::Spoiled),
     ];
     reasons.into_iter().find(|&(holds, _)| holds).map(|(_, ending)| ending)
 }
 
-async fn explore(tester: &mut Tester, roster: &Roster, brief: &Brief, input: Input) -> Ending {
-    let mut agenda = Agenda::new(&brief.settings, &tester.knowledge, input);
+async fn explore(cast: &mut Cast, brief: &Brief, input: Input) -> Ending {
+    let mut agenda = Agenda::new(&brief.settings, cast.player.knowledge(), input);
     let mut moving_on = false;
     let ending = loop {
-        if let Some(ending) = interruption(tester, brief) {
+        if let Some(ending) = interruption(cast, brief) {
             break ending;
         }
-        if tester.displaced && !moving_on && tester.knowledge.displacements < MOST_DISPLACEMENTS {
+        if cast.player.is_displaced() && !moving_on && cast.player.knowledge().displacements < MOST_DISPLACEMENTS {
             break Ending::Displaced;
         }
-        let step = if moving_on { None } else { agenda.next(tester) };
+        let step = if moving_on { None } else { agenda.next(&mut cast.player, &cast.items) };
         moving_on = step.is_none();
-        match step.or_else(|| agenda.next_moving(tester)) {
-            Some(step) => take(tester, roster, &step).await,
-            None => break if agenda.wants_fresh_scene(tester) { Ending::Spoiled } else { Ending::Finished },
+        match step.or_else(|| agenda.next_moving(&cast.player)) {
+            Some(step) => cast.take(&step).await,
+            None if agenda.wants_fresh_scene(&cast.player, &cast.items) => break Ending::Spoiled,
+            None => break Ending::Finished,
         };
     };
     if ending == Ending::OutOfBudget || moving_on {
-        agenda.account(tester, ending == Ending::OutOfBudget);
+        agenda.account(&mut cast.player, ending == Ending::OutOfBudget);
     }
     ending
 }
 
-async fn follow(tester: &mut Tester, roster: &Roster, brief: &Brief, purpose: &Purpose, steps: &[Step]) -> Ending {
-    let showing = matches!(purpose, Purpose::Confirm(_) | Purpose::Replay);
-    tester.patient = showing || matches!(purpose, Purpose::Needs(_));
-
-    if brief.pictures && !showing || steps.is_empty() {
-        photograph(tester, None, brief.pictures).await;
-    }
-    for (index, step) in steps.iter().enumerate() {
-        // A replay goes on through a spoiled scene, as the episode that it repeats did.
-        if let Some(ending) =
-            interruption(tester, brief).filter(|&ending| ending != Ending::Spoiled || brief.job.spends_budget())
-        {
+async fn rehearse(cast: &mut Cast, brief: &Brief, round: Round) -> Ending {
+    loop {
+        if let Some(ending) = interruption(cast, brief) {
             return ending;
         }
-        if showing && index + 1 == steps.len() {
-            photograph(tester, subject(tester, step).as_deref(), brief.pictures).await;
-        }
-        let symptoms = tester.player.symptoms;
-        take(tester, roster, step).await;
-        // What follows a failure might only be its consequence.
-        tester.spoiled |= tester.player.symptoms > symptoms;
+        let player = &cast.player;
+        let next = |last| nearest(player, last, |known| is_due_in(round, player.knowledge(), known));
+        let Some(step) = next(false).or_else(|| next(true)) else { return Ending::Finished };
+        cast.take(&step).await;
     }
-    if showing {
-        tester.aftermath(true).await;
+}
+
+async fn follow(cast: &mut Cast, brief: &Brief, purpose: &Purpose, steps: &[Step]) -> Ending {
+    let is_showing = matches!(purpose, Purpose::Confirm(_) | Purpose::Replay);
+    if brief.pictures && !is_showing || steps.is_empty() {
+        photograph(&mut cast.player, None, brief.pictures).await;
+    }
+    let symptoms = cast.player.symptoms();
+    for (index, step) in steps.iter().enumerate() {
+        // What follows a failure might only be its consequence. A replay goes on, as the episode that it repeats did.
+        let ending = interruption(cast, brief).or((cast.player.symptoms() > symptoms).then_some(Ending::Spoiled));
+        if let Some(ending) = ending.filter(|&ending| ending != Ending::Spoiled || brief.job.spends_budget()) {
+            return ending;
+        }
+        // The steps before it are the needs that are on trial, so those that it was thought to have are left out.
+        let is_on_trial = matches!(purpose, Purpose::Needs(_)) && index > 0 && index + 1 == steps.len();
+        let unmet = if is_on_trial { None } else { cast.meet_needs(step).await };
+        let focus = brief.focus.clone().or(subject(&cast.player, step));
+        let is_shown = is_showing && index + 1 == steps.len();
+        if is_shown {
+            photograph(&mut cast.player, focus.as_deref(), brief.pictures).await;
+        }
+        cast.attempt(step, unmet).await;
+        if is_shown {
+            cast.player.aftermath(true).await;
+        }
+        if is_shown && !cast.player.is_cut_off() {
+            photograph(&mut cast.player, focus.as_deref(), brief.pictures).await;
+        }
     }
     Ending::Finished
 }

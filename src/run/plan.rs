@@ -4,10 +4,12 @@ use super::shrink::next_try;
 use super::{checks, review};
 use crate::agents::disturbances::undisturbed;
 use crate::explore::agenda::has_due_flows;
+use crate::explore::described::is_due_in;
 use crate::journal::entry::{Ending, Entry, Verdict};
 use crate::journal::findings::{Case, cases};
-use crate::journal::job::{Job, Purpose};
+use crate::journal::job::{Job, Purpose, Round};
 use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
+use crate::journal::reason::Reason;
 use crate::journal::record::{Episode, Journal};
 use crate::journal::settings::{Phase, Strategy};
 use crate::journal::step::Step;
@@ -19,6 +21,8 @@ pub const DEFAULT_BUDGET_SECONDS: f64 = 3600.0;
 /// The paper's ten minutes.
 const DEFAULT_RANDOM_SECONDS: f64 = 600.0;
 pub const MOST_EXPLORATIONS: usize = 40;
+/// Page loads for one round of rehearsal.
+const MOST_REHEARSALS: usize = 8;
 /// Past these many page loads, a flow whose needs are still open is reported but not relied on.
 const MOST_ISOLATIONS: usize = 30;
 /// Past these many, findings are reported as warnings without a confirmation.
@@ -39,7 +43,16 @@ pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     if never_entered >= 3 {
         return Vec::new();
     }
-    let stages = [random, exploration, reviews, isolations, confirmations, checks::agents_and_disturbances];
+    let stages = [
+        random,
+        exploration,
+        reviews,
+        isolations,
+        second_look,
+        confirmations,
+        rehearsals,
+        checks::agents_and_disturbances,
+    ];
     let affordable = |job: &Job| !job.spends_budget() || budget_left(journal) >= 1.0;
     let mut batches =
         stages.iter().map(|stage| stage(journal, knowledge).into_iter().filter(affordable).collect::<Vec<_>>());
@@ -110,14 +123,16 @@ fn reviews(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
 /// Tries each flow whose needs are still open alone in a fresh scene, with more and then fewer flows before it.
 fn isolations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     let purpose = |known: &KnownFlow| Purpose::Needs(known.flow.id.clone());
+    let tries = |known: &KnownFlow| -> Vec<_> {
+        let (purpose, since) = (purpose(known), journal.timeline().filter(|&(start, _)| start >= known.found_at));
+        since.map(|(_, episode)| episode).filter(|episode| episode.job.purpose() == Some(&purpose)).collect()
+    };
     let open: Vec<_> = knowledge
         .flows
         .iter()
         .filter(|known| {
             known.activated_at.is_some()
-                && (!known.settled
-                    || rivals(knowledge, known).next().is_some()
-                    || !journal.episodes_for(&purpose(known)).is_empty())
+                && (!known.settled || rivals(knowledge, known).next().is_some() || !tries(known).is_empty())
         })
         .collect();
     // Confirming the end of a chain confirms its links on the way.
@@ -126,11 +141,11 @@ fn isolations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
             knowledge.prerequisites(&other.flow.id).contains(&known.flow.id)
                 || other.flow.grab_id().as_ref() == Some(&known.flow.id)
         };
-        open.iter().filter(|other| !other.settled && journal.episodes_for(&purpose(other)).is_empty()).any(leads_to)
+        open.iter().filter(|other| !other.settled && tries(other).is_empty()).any(leads_to)
     };
     let perform = |known: &KnownFlow| Step::Perform { flow: known.flow.id.clone(), thorough: false };
     let job = |known: &KnownFlow| {
-        let tried = journal.episodes_for(&purpose(known));
+        let tried = tries(known);
         let earlier = knowledge
             .flows
             .iter()
@@ -158,6 +173,22 @@ fn isolations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         .collect()
 }
 
+/// An object whose answer has turned out to be a coincidence was spared approaches that it is now owed.
+fn second_look(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let is_exploration = |episode: &Episode| matches!(episode.job, Job::Explore { .. });
+    let first_isolation =
+        journal.episodes.iter().position(|episode| matches!(episode.job.purpose(), Some(Purpose::Needs(_))));
+    let (before, since) = journal.episodes.split_at(first_isolation.unwrap_or(0));
+    let has_misled = |episode: &Episode| match episode.job.purpose() {
+        Some(Purpose::Needs(id)) => knowledge
+            .flow(id)
+            .is_some_and(|known| known.is_refuted() && known.is_prompt() && known.flow.object.is_some()),
+        _ => false,
+    };
+    let is_due = since.iter().any(has_misled) && !since.iter().any(is_exploration);
+    Vec::from_iter(before.iter().rfind(|episode| is_due && is_exploration(episode)).map(|last| last.job.clone()))
+}
+
 /// The other presses that change what this one does, as radio buttons do. Any of them may be what lets it show an
 /// effect, which a review cannot tell.
 fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<Item = &'a KnownFlow> {
@@ -174,7 +205,39 @@ fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<I
         .flows
         .iter()
         .filter(move |other| known.origin != Origin::Described && is_press(known) && other.flow.id != known.flow.id);
-    others.filter(move |other| is_press(other) && lasting(other).any(|effect| lasting(known).any(|own| own == effect)))
+    others.filter(move |other| {
+        is_press(other) && lasting(other).any(|effect| lasting(known).any(|own| own.is_like(effect)))
+    })
+}
+
+/// Once anything is new or out of date, all flows are rehearsed, since each meets the scene as those before it left it.
+fn rehearsals(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let open = || knowledge.flows.iter().filter(|known| known.is_dependable() && known.is_open_to_learning());
+    let is_wanted = |&round: &Round| {
+        let earlier: Vec<_> =
+            journal.episodes.iter().filter(|episode| episode.job == Job::Rehearse { round }).collect();
+        let is_left = |known: &KnownFlow| match round {
+            Round::Learn => known.outdated,
+            Round::Same => true,
+            Round::Varied => {
+                known.sightings.is_in_doubt() || knowledge.lays_out(&known.flow) && known.sightings.has_unvaried_value()
+            }
+        };
+        journal.settings.strategy == Strategy::Graph
+            && earlier.len() < MOST_REHEARSALS
+            && earlier.last().is_none_or(|last| !last.attempts().is_empty())
+            && open().any(|known| is_left(known) && !known.rounds.contains(&round))
+            && knowledge.flows.iter().any(|known| is_due_in(round, knowledge, known))
+    };
+    Vec::from_iter(
+        [Round::Learn, Round::Same, Round::Varied].into_iter().find(is_wanted).map(|round| Job::Rehearse { round }),
+    )
+}
+
+/// What the pictures of a confirmation are to show: for a broken promise, the thing that should have changed.
+pub fn focus(journal: &Journal, job: &Job) -> Option<String> {
+    let Some(Purpose::Confirm(key)) = job.purpose() else { return None };
+    cases(journal).into_iter().find(|case| case.key == *key)?.first.symptom.about.clone()
 }
 
 fn confirmations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
@@ -190,7 +253,10 @@ fn confirmation(knowledge: &Knowledge, case: &Case) -> Option<Job> {
         && let Some(best) = best
     {
         let steps = undisturbed(knowledge, best);
-        return case.controls.is_empty().then(|| Job::Script { purpose: Purpose::Control(case.key.clone()), steps });
+        return case
+            .undisturbed
+            .is_empty()
+            .then(|| Job::Script { purpose: Purpose::Undisturbed(case.key.clone()), steps });
     }
     let steps = next_try(&case.confirmations, openings(knowledge, case), best, is_disturbance)?;
     Some(Job::Script { purpose: Purpose::Confirm(case.key.clone()), steps })
@@ -212,6 +278,14 @@ fn openings(knowledge: &Knowledge, case: &Case) -> Vec<Vec<Step>> {
     // An oracle's finding must show with its needs alone, or it is only the consequence of something else.
     let mut openings = vec![vec![last.clone()]];
     if !symptom.is_self_evident() {
+        // A value is promised from one state, which the flows before it may have brought about.
+        let reasons =
+            case.confirmations.iter().take(1).flat_map(|episode| &episode.entries).flat_map(|entry| match entry {
+                Entry::Outcome { reasons, .. } => reasons.as_slice(),
+                _ => &[],
+            });
+        let was_skipped = reasons.into_iter().any(|reason| matches!(reason, Reason::Skipped { .. }));
+        openings.extend((symptom.kind == FindingKind::WrongEffect && was_skipped).then_some(steps));
         return openings;
     }
     let mut done = Vec::new();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::journal::entry::Entry;
 use crate::journal::symptom::FindingKind;
-use crate::motion::controls::{Command, Sources};
+use crate::motion::posture::{Command, Sources};
 use crate::report::model::{FileCoverage, Report};
 use crate::scene::frame::{Introductions, PageEvent};
 

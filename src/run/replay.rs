@@ -48,6 +48,7 @@ impl Replay {
                 only: None,
                 shard: None,
                 ignore: Vec::new(),
+                update: false,
                 ..original.clone()
             },
         }

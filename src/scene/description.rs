@@ -1,29 +1,16 @@
 //! The contents of `scene.json`. Readers of engine exports produce the same thing.
 
-use glam::Vec3;
 use parry3d::bounding_volume::Aabb;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::flow::Flow;
+pub use super::point::{Point, point, vector};
 
 /// The newest `format` of `scene.json` that this release reads, and the one it writes.
-pub const FORMAT: u32 = 1;
-
-/// Metres, in the engine's world coordinates.
-pub type Point = [f64; 3];
-
-/// Rounds to millimetres, so that files stay readable and their diffs small.
-pub fn point(vector: Vec3) -> Point {
-    // Adding zero turns -0 into 0.
-    vector
-        .to_array()
-        .map(|value| if value.is_finite() { (f64::from(value) * 1000.0).round() / 1000.0 + 0.0 } else { 0.0 })
-}
-
-pub fn vector(point: Point) -> Vec3 {
-    Vec3::from_array(point.map(|value| value as f32))
-}
+pub const FORMAT: u32 = 2;
+/// From this format on, a flow's effects are promises. Before it they were only what had been seen, noise and all.
+pub const EXACT_FORMAT: u32 = 2;
 
 /// A scene's objects and the interactions that are expected to work.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -52,6 +39,9 @@ pub struct SceneObject {
     /// What the scene calls it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// The words that the player read on it when it was first seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// The centre of its bounds when first seen at rest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<Point>,
@@ -83,6 +73,12 @@ pub struct SceneObject {
     /// For a receptacle: ids of the objects that it says it takes, or `*` for anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepts: Option<Vec<String>>,
+    /// No run has finished trying it, so the next one will.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub untried: bool,
+    /// What flows do to it is not to be checked. An update keeps this mark.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
 }
 
 impl SceneObject {

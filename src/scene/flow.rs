@@ -5,7 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::Point;
+pub use super::effect::{Change, Effect};
+use super::point::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -58,9 +59,12 @@ pub struct Flow {
     pub conditions: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recipe: Option<Recipe>,
-    /// What showed that it worked.
+    /// What it does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
+    /// What each further press does, for a control that toggles or cycles; or the way back, for one that is driven.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<Vec<Effect>>,
     /// It works once in a scene.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub once: bool,
@@ -77,6 +81,7 @@ impl Flow {
             conditions: Vec::new(),
             recipe: None,
             effects: Vec::new(),
+            then: Vec::new(),
             once: false,
         }
     }
@@ -93,6 +98,11 @@ impl Flow {
     pub fn grab_id(&self) -> Option<String> {
         matches!(self.kind, Kind::Fire | Kind::Socket)
             .then(|| Self::id_for(Kind::Manipulate, self.object.as_deref(), None))
+    }
+
+    /// The effects of each press in turn.
+    pub fn states(&self) -> impl Iterator<Item = &Vec<Effect>> {
+        std::iter::once(&self.effects).chain(&self.then)
     }
 
     pub fn moves_player(&self) -> bool {
@@ -200,6 +210,13 @@ pub enum Button {
     StickSideways,
 }
 
+impl Button {
+    /// It is a direction of the stick.
+    pub fn is_stick(self) -> bool {
+        matches!(self, Self::StickForward | Self::StickSideways)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Motion {
@@ -217,36 +234,6 @@ impl Motion {
             Self::Turn(axis) => Self::Turn(opposite(axis)),
         }
     }
-}
-
-/// One thing that the app did in answer to input.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Effect {
-    /// An object's id, or a label for what has none, such as a light or a bullet.
-    pub object: String,
-    pub change: Change,
-    /// It was over again once the hand had left.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub passing: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Change {
-    Transform,
-    Parent,
-    Material,
-    /// A texture, a text or the geometry itself.
-    Content,
-    Visibility,
-    Spawn,
-    Removal,
-    Sound,
-    Haptic,
-    /// The player's place or heading in the world.
-    Viewer,
-    LeftVr,
 }
 
 /// Prints an enum as the word that files use for it.

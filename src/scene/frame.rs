@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::description::Point;
+use super::point::Point;
 
 /// An adapter's number for a node: dense, counted from 0 in order of first sight, never reused. 0 is the scene itself.
 pub type Handle = u32;

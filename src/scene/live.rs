@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
-use super::flow::Change;
+use super::effect::Change;
 use super::frame::{Declaration, Frame, Handle, Look, NodeState, Role, flags};
 use super::shapes::{Shapes, TriangleSource};
 
@@ -13,8 +13,8 @@ pub const MOST_NODES: usize = 500_000;
 const STIR_METRES: f32 = 0.001;
 /// A step longer than this in one frame is no flight: the object was put somewhere else.
 const JUMP_METRES: f32 = 0.5;
-/// An app that answers an input at once does so within this many frames, also through a framework's render.
-const PROMPT_FRAMES: u32 = 6;
+/// A change that pauses for no more frames than this is one unbroken change.
+pub const PAUSE_FRAMES: u32 = 3;
 /// Deeper chains of parents are taken for cycles.
 const DEEPEST: usize = 256;
 const LONGEST_TEXT: usize = 200;
@@ -30,6 +30,29 @@ pub const NODE_CHANGES: [Change; 7] = [
     Change::Removal,
 ];
 
+/// A node as it was at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Snapshot {
+    pub state: NodeState,
+    pub pose: Affine3A,
+    pub travelled: f32,
+}
+
+impl Snapshot {
+    pub fn is_shown(&self) -> bool {
+        self.state.flags & (flags::PRESENT | flags::VISIBLE) == flags::PRESENT | flags::VISIBLE
+    }
+}
+
+/// The beginning of a change that can be seen. A node that is put somewhere far off begins a spawn, as a pooled
+/// bullet does.
+#[derive(Clone, Copy, Debug)]
+pub struct Onset {
+    pub node: Handle,
+    pub change: Change,
+    pub before: Snapshot,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub name: String,
@@ -44,12 +67,14 @@ pub struct Node {
     pub born: u32,
     /// The frame of the last change of each kind in [`NODE_CHANGES`], or 0.
     pub changed: [u32; NODE_CHANGES.len()],
-    /// The last frame in which it began to change right after a button went down or up, or 0.
-    pub prompted: u32,
+    /// The frame in which its latest unbroken movement began.
+    pub set_off: u32,
+    /// As it was when the player first took stock of it.
+    pub first: Option<Snapshot>,
     /// How far its farthest-moving point has gone in all.
     pub travelled: f32,
-    /// When and where its last jump ended.
-    pub jump: Option<(u32, Vec3)>,
+    /// The last frame in which it was put somewhere far off, or 0.
+    pub jumped: u32,
     /// It shows the player, not the world.
     pub avatar: bool,
     /// The left hand carries it about, so its moving means nothing.
@@ -82,6 +107,10 @@ impl Node {
             && self.pose.is_finite()
     }
 
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { state: self.state, pose: self.stirred_at, travelled: self.travelled }
+    }
+
     pub fn changed_since(&self, change: Change, frame: u32) -> bool {
         self.changed.get(change as usize).is_some_and(|&at| at > frame)
     }
@@ -93,10 +122,8 @@ pub struct Scene {
     looks: Option<Box<dyn Fn(Handle) -> Look>>,
     /// Frames applied so far.
     pub frame: u32,
-    /// What could be seen to change in the last frame.
-    pub fresh: Vec<(Handle, Change)>,
-    /// The frames in which a button went down or up, in order.
-    button_frames: Vec<u32>,
+    /// What could be seen to begin in the last frame.
+    pub onsets: Vec<Onset>,
     nothing: Node,
 }
 
@@ -107,8 +134,7 @@ impl Scene {
             shapes: Shapes::new(triangles),
             looks: None,
             frame: 0,
-            fresh: Vec::new(),
-            button_frames: Vec::new(),
+            onsets: Vec::new(),
             nothing: Node::default(),
         }
     }
@@ -175,6 +201,16 @@ impl Scene {
         boxes.reduce(|all, one| all.merged(&one)).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO))
     }
 
+    /// How far a mesh is from the pose in which it was first seen.
+    pub fn remoteness(&self, mesh: Handle) -> f32 {
+        let node = self.node(mesh);
+        farthest_shift(
+            &node.first.map_or(node.pose, |first| first.pose),
+            &node.pose,
+            &self.shapes.bounds(node.state.geometry),
+        )
+    }
+
     /// Marks some nodes, and all under them, as showing the player.
     pub fn mark_avatar(&mut self, roots: &[Handle]) {
         if roots.is_empty() {
@@ -194,19 +230,16 @@ impl Scene {
         }
     }
 
-    /// A button goes down or up now.
-    pub fn note_button(&mut self) {
-        self.button_frames.push(self.frame);
-    }
-
-    /// Whether a frame came right after a button went down or up.
-    pub fn follows_button(&self, frame: u32) -> bool {
-        self.button_frames.iter().rev().find(|&&at| at < frame).is_some_and(|at| frame - at <= PROMPT_FRAMES)
+    /// Notes how each node that is new since the last call is now.
+    pub fn remember_new(&mut self) {
+        for node in self.nodes.iter_mut().rev().take_while(|node| node.first.is_none()) {
+            node.first = Some(node.snapshot());
+        }
     }
 
     pub fn apply(&mut self, frame: &mut Frame) {
         self.frame += 1;
-        self.fresh.clear();
+        self.onsets.clear();
         for geometry in frame.introductions.geometries.drain(..) {
             self.shapes.introduce(&geometry);
         }
@@ -235,6 +268,7 @@ impl Scene {
         let (now, parent_is_avatar, local) =
             (self.frame, self.node(state.parent).avatar, self.shapes.bounds(state.geometry));
         let Some(node) = self.slot(handle) else { return };
+        let before = node.snapshot();
         let (was, was_present, was_shown) = (node.state, node.has(flags::PRESENT), node.is_shown());
         // A row for a node that has left says nothing else about it.
         node.state = if state.flags & flags::PRESENT == 0 {
@@ -264,14 +298,14 @@ impl Scene {
             (Change::Content, steady && (was.content, was.geometry) != (state.content, state.geometry)),
         ];
         for (change, _) in changes.into_iter().filter(|&(_, happened)| happened) {
-            self.note(handle, change);
+            self.note(handle, change, before);
         }
     }
 
     fn apply_pose(&mut self, handle: Handle, pose: Affine3A) {
         let (now, local) = (self.frame, self.shapes.bounds(self.node(handle).state.geometry));
         let Some(node) = self.slot(handle) else { return };
-        let from = node.centre;
+        let (from, before) = (node.centre, node.snapshot());
         node.pose = pose;
         place(node, &local);
         if node.born == now || node.changed[Change::Spawn as usize] == now {
@@ -287,21 +321,26 @@ impl Scene {
             node.travelled += stir;
         }
         if from.distance(node.centre) > JUMP_METRES {
-            node.jump = Some((now, node.centre));
+            node.jumped = now;
+            if node.is_shown() && node.state.geometry != 0 && !node.avatar {
+                self.onsets.push(Onset { node: handle, change: Change::Spawn, before });
+            }
         }
-        self.note(handle, Change::Transform);
+        self.note(handle, Change::Transform, before);
     }
 
-    fn note(&mut self, handle: Handle, change: Change) {
-        let follows_button = self.follows_button(self.frame);
+    fn note(&mut self, handle: Handle, change: Change, before: Snapshot) {
         let node = &mut self.nodes[handle as usize];
-        if follows_button && !node.changed_since(change, self.frame.saturating_sub(3)) {
-            node.prompted = self.frame;
+        let last = std::mem::replace(&mut node.changed[change as usize], self.frame);
+        if last != 0 && self.frame - last <= PAUSE_FRAMES {
+            return;
         }
-        node.changed[change as usize] = self.frame;
+        if change == Change::Transform {
+            node.set_off = self.frame;
+        }
         let unseen = change == Change::Transform && !(node.is_shown() && node.state.geometry != 0);
         if node.is_drawn() && !node.avatar && !unseen {
-            self.fresh.push((handle, change));
+            self.onsets.push(Onset { node: handle, change, before });
         }
     }
 }

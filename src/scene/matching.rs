@@ -6,6 +6,8 @@ use super::description::{SceneObject, vector};
 
 /// An object counts as being in the same place within this distance.
 const SAME_PLACE_METRES: f32 = 0.1;
+/// No hover makes a thing larger than this many times its size.
+const MOST_SWELLING: f32 = 1.5;
 
 /// What must agree for two objects to be the same, strictest first.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +21,8 @@ enum Likeness {
     Remodelled,
     /// The place alone, for a description that knows no shape.
     Placed,
+    /// The very place and much the same size, as when one of the two was seen under a pointer.
+    Reshaped,
 }
 
 impl Likeness {
@@ -33,6 +37,9 @@ impl Likeness {
             // A hand-written object may have nothing but an id.
             Self::Remodelled => name.or(shape.is_none().then_some(&object.id)).map(str::to_owned),
             Self::Placed => Some(String::new()),
+            Self::Reshaped => {
+                Some(format!("{name:?} {:?}", object.position?.map(|value| (value * 50.0).round() as i64)))
+            }
         }
     }
 
@@ -45,6 +52,10 @@ impl Likeness {
             Self::Renamed => metres < SAME_PLACE_METRES,
             Self::Remodelled => known.shape.is_none() || known.spawned == seen.spawned,
             Self::Placed => known.shape.is_none() && known.name.is_none() && metres < SAME_PLACE_METRES,
+            Self::Reshaped => {
+                let [was, is] = [known, seen].map(|object| object.size.map_or(0.0, |size| vector(size).length()));
+                known.spawned == seen.spawned && was.max(is) < was.min(is) * MOST_SWELLING
+            }
         }
     }
 }
@@ -53,7 +64,14 @@ impl Likeness {
 pub fn recognise(known: &[&SceneObject], seen: &[SceneObject]) -> Vec<Option<usize>> {
     let mut matches = vec![None; seen.len()];
     let mut taken = vec![false; known.len()];
-    for likeness in [Likeness::Identical, Likeness::Moved, Likeness::Renamed, Likeness::Remodelled, Likeness::Placed] {
+    for likeness in [
+        Likeness::Identical,
+        Likeness::Moved,
+        Likeness::Renamed,
+        Likeness::Remodelled,
+        Likeness::Placed,
+        Likeness::Reshaped,
+    ] {
         let mut buckets = HashMap::<String, Vec<usize>>::new();
         for (index, object) in known.iter().enumerate().filter(|&(index, _)| !taken[index]) {
             if let Some(key) = likeness.key(object).filter(|_| likeness != Likeness::Placed || object.shape.is_none()) {

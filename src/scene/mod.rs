@@ -2,10 +2,14 @@
 
 pub mod catalog;
 pub mod description;
+pub mod effect;
 pub mod flow;
 pub mod frame;
+mod ids;
 pub mod live;
 pub mod matching;
 pub mod naming;
+pub mod point;
+mod rays;
 pub mod read;
 pub mod shapes;

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::frame::Handle;
+pub use super::ids::{family, hash, slug};
 use super::live::{Node, Scene};
 
-const LONGEST_ID: usize = 48;
 const LONGEST_NAME: usize = 200;
 
 /// Engines often name a group and leave its mesh nameless. This finds the name that a person would use.
@@ -15,6 +15,8 @@ pub struct Namer<'a> {
     scene: &'a Scene,
     /// For each node, its children that are meshes, and its children that are or hold meshes.
     counts: HashMap<Handle, (u32, u32)>,
+    /// For each node, its children that are texts.
+    texts: HashMap<Handle, Vec<Handle>>,
 }
 
 impl<'a> Namer<'a> {
@@ -27,7 +29,15 @@ impl<'a> Namer<'a> {
                 counts.entry(scene.node(holder).state.parent).or_default().1 += 1;
             }
         }
-        Self { scene, counts }
+        let mut texts = HashMap::<Handle, Vec<Handle>>::new();
+        for (text, node) in scene.nodes().filter(|(_, node)| node.kind == "text" && node.is_shown()) {
+            texts.entry(node.state.parent).or_default().push(text);
+        }
+        Self { scene, counts, texts }
+    }
+
+    pub fn texts_under(&self, parent: Handle) -> &[Handle] {
+        self.texts.get(&parent).map_or(&[], Vec::as_slice)
     }
 
     /// The node's own name, or that of the nearest group which holds nothing else and is not the hand.
@@ -77,20 +87,4 @@ pub fn stem(name: Option<&str>, shape: &str) -> String {
 /// What to call a node that has no id, and all that are made like it.
 pub fn plain_label(node: &Node) -> String {
     slug(if node.name.is_empty() { &node.kind } else { &node.name })
-}
-
-/// What `gear` and `gear#2` have in common.
-pub fn family(id: &str) -> &str {
-    id.split('#').next().unwrap_or(id)
-}
-
-/// Leaves out what would be ambiguous in a flow's id or unreadable in a terminal.
-pub fn slug(name: &str) -> String {
-    let words = name.split(|letter: char| letter.is_whitespace() || letter.is_control() || "#:>".contains(letter));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").chars().take(LONGEST_ID).collect()
-}
-
-/// FNV-1a. Ids are stored in users' files, so this must never change, which the standard hasher does not promise.
-pub fn hash(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

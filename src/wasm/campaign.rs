@@ -2,6 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use crate::report::explain::explain;
 use crate::run::campaign;
 use crate::run::replay::{FORMAT, Replay};
 use crate::scene::read::{check_format, read_json};
@@ -56,6 +57,10 @@ impl Campaign {
 
     pub fn finish(&self, closing: &str) -> Result<String, JsError> {
         Ok(serde_json::to_string(&self.0.finish(serde_json::from_str(closing)?))?)
+    }
+
+    pub fn explain(&self, object: &str) -> Result<String, JsError> {
+        explain(&self.0.finish(Default::default()).report, object).map_err(|message| JsError::new(&message))
     }
 
     #[wasm_bindgen(js_name = replayResult)]

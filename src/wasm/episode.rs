@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::journal::entry::Entry;
 use crate::journal::symptom::Contact;
-use crate::motion::controls::{Command, Controls, FRAMES_PER_SECOND};
+use crate::motion::posture::{Command, FRAMES_PER_SECOND, Posture};
 use crate::motion::world::World;
 use crate::report::wording;
 use crate::run::episode::{Brief, play};
@@ -23,7 +23,7 @@ use crate::scene::shapes::Triangles;
 #[derive(Default)]
 struct Mailbox {
     frame: Option<Frame>,
-    controls: Controls,
+    posture: Posture,
     commands: Vec<Command>,
     entries: Vec<Entry>,
     /// What the current attempt's input has met, for the overlay.
@@ -33,9 +33,9 @@ struct Mailbox {
 struct Page(Rc<RefCell<Mailbox>>);
 
 impl World for Page {
-    fn poll_frame(&mut self, controls: &Controls) -> Poll<Frame> {
+    fn poll_frame(&mut self, posture: &Posture) -> Poll<Frame> {
         let mut mailbox = self.0.borrow_mut();
-        mailbox.controls = *controls;
+        mailbox.posture = *posture;
         mailbox.frame.take().map_or(Poll::Pending, Poll::Ready)
     }
 
@@ -133,7 +133,7 @@ impl Episode {
     /// `into` came from `initialControls`. A new array for each frame would keep the garbage collector busy.
     #[wasm_bindgen(js_name = writeControls)]
     pub fn write_controls(&self, into: &Float32Array) {
-        into.copy_from(&self.mailbox.borrow().controls.to_array());
+        into.copy_from(&self.mailbox.borrow().posture.to_array());
     }
 
     #[wasm_bindgen(js_name = takeEntries)]
@@ -157,7 +157,7 @@ impl Episode {
 
 #[wasm_bindgen(js_name = initialControls)]
 pub fn initial_controls() -> Vec<f32> {
-    Controls::default().to_array().to_vec()
+    Posture::default().to_array().to_vec()
 }
 
 fn fetch_look(source: &Function, handle: Handle) -> Option<Look> {

@@ -13,6 +13,12 @@ pub fn read_scene(file_name: &str, bytes: &[u8]) -> Result<String, JsError> {
     Ok(serde_json::to_string(&read::read_scene(file_name, bytes)?)?)
 }
 
+/// UTF-8, or what a byte-order mark names.
+#[wasm_bindgen(js_name = textOf)]
+pub fn text_of(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
 #[wasm_bindgen(js_name = describeGraph)]
 pub fn describe_graph(
     file_name: &str,

@@ -1,5 +1,5 @@
 use ghosthand::motion::aim::{Aimer, STANDOFF};
-use ghosthand::motion::movement::facing;
+use ghosthand::motion::posture::facing;
 use ghosthand::scene::catalog::Body;
 use ghosthand::scene::frame::Frame;
 use glam::{Affine3A, EulerRot, Quat, Vec3};

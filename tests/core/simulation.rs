@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use ghosthand::journal::entry::{Entry, PageFacts};
-use ghosthand::motion::controls::{Command, Controls};
+use ghosthand::motion::posture::{Command, Posture};
 use ghosthand::motion::world::World;
 use ghosthand::run::episode::play;
 use ghosthand::scene::flow::{Button, Hand};
@@ -80,7 +80,7 @@ pub enum Fault {
 struct Vault {
     cubes: [Cube; 4],
     fault: Fault,
-    controls: Option<Controls>,
+    controls: Option<Posture>,
     carrying: Option<Vec3>,
     entries: Rc<RefCell<Vec<Entry>>>,
 }
@@ -90,7 +90,7 @@ const LAMP: usize = 1;
 const GEM: usize = 2;
 
 impl World for Vault {
-    fn poll_frame(&mut self, controls: &Controls) -> Poll<Frame> {
+    fn poll_frame(&mut self, controls: &Posture) -> Poll<Frame> {
         let before = self.controls.replace(*controls);
         let pressed = |button| {
             controls.is_down(Hand::Right, button) && !before.is_some_and(|before| before.is_down(Hand::Right, button))

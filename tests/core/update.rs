@@ -17,7 +17,6 @@ fn every_dropped_and_added_flow_is_named_with_its_reason() {
         run(settings, Fault::DeadSwitch).changes,
         [
             "dropped  select:switch: “switch” does not respond",
-            "dropped  manipulate:gem: blocked by select:switch",
             "added    select:lamp: it is new, and “lamp” changed its look"
         ]
     );
@@ -45,7 +44,7 @@ const UPDATED: &str = r#"// The lobby.
 {
   // For the editor.
   "$schema": "scene.schema.json",
-  "format": 1,
+  "format": 2,
   "objects": [
     { "id": "lamp", "name": "lamp", "_owner": "Zoë" },
     /* über */

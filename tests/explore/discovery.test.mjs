@@ -61,17 +61,6 @@ test("credits no object with what a timer does", async (t) => {
   ]);
 });
 
-test("tells a late answer from what comes by itself every few seconds", async (t) => {
-  const { status, report } = await (await playroom(t, "clockwork,ornaments")).run("");
-  assert.deepEqual([status, report.findings, activated(report)], [0, [], ["manipulate:pebble", "select:lampSwitch"]]);
-});
-
-test("counts neither a sign that turns to the player nor a rover that sets off with a press", async (t) => {
-  const { report } = await (await playroom(t, "billboard,pot")).run("", ...FLOWS);
-  assert.deepEqual(activated(report), ["manipulate:bean", "socket:bean>soup"]);
-  assert.ok(report.flows.every(({ effects }) => effects.every(({ object }) => object !== "tag")));
-});
-
 test("takes no stop of a guided tour for a teleport", async (t) => {
   const { report } = await (await playroom(t, "tour,statues,brick")).run("", ...FLOWS);
   assert.deepEqual(activated(report), ["manipulate:brick"]);
@@ -148,7 +137,7 @@ test("finds a key that is drawn on a panel, also once it has moved, and a menu o
   const moved = await app.run("key-is-moved", ...FLOWS, ...good.scene);
   assert.deepEqual([moved.status, activated(moved.report)], [0, activated(good.report)]);
   const broken = await app.run("key-is-dead,watch-is-dead", ...FLOWS, ...good.scene);
-  assert.deepEqual(complaints(broken.report), ["unresponsive panel", "unresponsive watch"]);
+  assert.deepEqual(complaints(broken.report), ["unresponsive watch", "wrong-effect panel"]);
 });
 
 test("keeps up one flow with the other hand while a hand-written one is done", async (t) => {

@@ -94,10 +94,10 @@ fn other_mistakes_get_their_places() {
 
 #[test]
 fn a_newer_format_is_named_before_its_new_keys() {
-    let newer = r#"{ "format": 2, "portals": [] }"#;
-    assert_refused(newer, "format 2 is newer than this ghosthand");
+    let newer = r#"{ "format": 3, "portals": [] }"#;
+    assert_refused(newer, "format 3 is newer than this ghosthand");
     assert!(check_format("agents.json", newer.as_bytes(), 1).is_err());
-    assert_eq!(check_format("agents.json", newer.as_bytes(), 2), Ok(()));
+    assert_eq!(check_format("agents.json", newer.as_bytes(), 3), Ok(()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // Puts scripts before a tab's own, in the order in which they are added.
 import { once } from "node:events";
 import type { Session } from "./session.ts";
+import { loadSockets } from "./sockets.ts";
 
 export interface Injector {
   /** Takes a function's source, and resolves to an id for `remove`. */
@@ -27,9 +28,6 @@ interface Reply {
   result?: { identifier: string };
   error?: { message: string };
 }
-
-/** Not at the top, where every command would pay for it. */
-export const loadSockets = () => import("ws");
 
 /** The connection closes with its tab. */
 async function direct(address: string, target: string): Promise<Injector | undefined> {

@@ -7,7 +7,7 @@ import { redactUrl } from "../text.ts";
 import { within } from "../time.ts";
 import { type Launch, capabilities } from "./capabilities.ts";
 import { type LocalDriver, startDriver } from "./driver.ts";
-import { loadSockets } from "./injector.ts";
+import { loadSockets } from "./sockets.ts";
 
 /** The part of Selenium's BiDi connection that we use; its published types lack it. */
 interface Connection extends EventEmitter {

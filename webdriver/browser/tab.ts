@@ -1,13 +1,23 @@
 // A tab with storage of its own, in which episodes are played.
 import { debug, debugging } from "../debug.ts";
 import { messageOf } from "../errors.ts";
-import type { ScriptCoverage } from "../sources/coverage.ts";
 import { within } from "../time.ts";
 import { BINDING, KEY, testerScript } from "./bridge.ts";
 import { VIEWPORT } from "./capabilities.ts";
 import { type Injector, injectorFor } from "./injector.ts";
 import type { RequestEvent } from "./network.ts";
 import type { Session } from "./session.ts";
+
+interface Range {
+  startOffset: number;
+  endOffset: number;
+  count: number;
+}
+
+export interface ScriptCoverage {
+  url: string;
+  functions: { ranges: Range[] }[];
+}
 
 export interface Cookie {
   name: string;

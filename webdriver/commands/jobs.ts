@@ -89,7 +89,7 @@ export function settingsOf({ settings, sceneFile, agentsFile }: Job, app: string
       "Leave --update out, and commit the scene.json from the report's folder.",
     );
   }
-  return { ...settings, app, scene, agents: agents || undefined };
+  return { ...settings, app, scene, update, agents: agents || undefined };
 }
 
 /** glTF has `flows` too, but also an `asset`; three.js exports have `metadata`. */

@@ -22,6 +22,7 @@ export const FINDING_KINDS = all<FindingKind>({
   "invalid-transform": 0,
   unresponsive: 0,
   missing: 0,
+  "wrong-effect": 0,
   "no-follow": 0,
   stuck: 0,
   "fell-through": 0,

@@ -3,18 +3,8 @@ import { type TraceMap, decodedMappings, isIgnored } from "@jridgewell/trace-map
 import type { FileCoverage } from "../../pkg/protocol.js";
 import { debug } from "../debug.ts";
 import { messageOf } from "../errors.ts";
+import type { ScriptCoverage } from "../browser/tab.ts";
 import type { Scripts } from "./scripts.ts";
-
-interface Range {
-  startOffset: number;
-  endOffset: number;
-  count: number;
-}
-
-export interface ScriptCoverage {
-  url: string;
-  functions: { ranges: Range[] }[];
-}
 
 /** For each file, whether each of its lines of code ran. */
 export type Lines = Map<string, Map<number, boolean>>;

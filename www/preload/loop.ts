@@ -146,6 +146,8 @@ export class Loop {
       case "enter-session":
         this.returning = this.entrance.enterAgain();
         return;
+      case "reseed":
+        return this.stage.random.divert(command.seed ?? undefined);
       case "picture":
         this.stage.wantsPicture = true;
     }

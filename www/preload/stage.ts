@@ -19,7 +19,7 @@ import { Loads } from "./time/loads.ts";
 import { paceNetwork } from "./time/network.ts";
 import { Pace } from "./time/pace.ts";
 import { type Routine, TASK } from "./time/pump.ts";
-import { installRandom } from "./time/random.ts";
+import { type Random, installRandom } from "./time/random.ts";
 
 /** The browser reports unhandled rejections only between tasks, so they reach the core at most this late. */
 const FRAMES_PER_TASK = 6;
@@ -45,6 +45,7 @@ export class Stage {
   readonly outbox = new Outbox();
   readonly exceptions: Exceptions = new Exceptions(this.outbox, () => this.clock.frame);
   readonly clock = new Clock(this.exceptions.thrown);
+  readonly random: Random;
   readonly loads = new Loads(this.exceptions.requestFailed, this.outbox.notice);
   readonly drawing: Drawing;
   readonly emulator: Emulator;
@@ -64,7 +65,7 @@ export class Stage {
   ) {
     const { clock, exceptions, loads, outbox } = this;
     const { seed, sources, pictures, headed, realTime } = options;
-    const reseed = installRandom(seed);
+    this.random = installRandom(seed);
     installClock(clock);
     standInForProfiles(outbox.notice);
     paceNetwork(loads, exceptions.scriptFailed);
@@ -78,7 +79,7 @@ export class Stage {
     this.drawing.install();
     const claim = () => {
       // However many numbers the app drew while it loaded, it draws the same ones in VR.
-      if (!family.owner) reseed(~seed);
+      if (!family.owner) this.random.restart(~seed);
       family.owner ??= window;
       return family.owner === window;
     };

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Knowledge, KnownFlow, may_unlock};
-use crate::journal::entry::{Ending, Entry, Verdict};
-use crate::journal::job::{Job, Purpose};
+use crate::journal::entry::{Delay, Ending, Entry, Verdict};
+use crate::journal::job::{Job, Purpose, Round};
 use crate::journal::step::Step;
 use crate::scene::flow::{Flow, Origin};
 
@@ -20,7 +20,8 @@ impl Knowledge {
             }
             Entry::Attempt { step, .. } => self.attempt(step),
             Entry::Outcome { verdict, .. } => self.conclude(*verdict),
-            Entry::Activated { at, flow, sure } => self.activate(*at, flow, *sure),
+            Entry::Activated { at, flow, sure, delays } => self.activate(*at, flow, *sure, delays),
+            Entry::Outdated { flow } => self.flow_mut(flow).into_iter().for_each(|known| known.outdated = true),
             Entry::Needs { flow, needs } => {
                 if let Some(known) = self.flow_mut(flow) {
                     known.flow.needs.clone_from(needs);
@@ -49,6 +50,9 @@ impl Knowledge {
             (Some(Job::Review), Step::Perform { flow, .. }) => {
                 self.flow_mut(flow).into_iter().for_each(|known| known.reviewed = true)
             }
+            (&Some(Job::Rehearse { round }), Step::Perform { flow, thorough: true }) => {
+                self.flow_mut(flow).into_iter().for_each(|known| _ = known.rounds.insert(round))
+            }
             _ => {}
         }
     }
@@ -56,7 +60,7 @@ impl Knowledge {
     fn conclude(&mut self, verdict: Verdict) {
         self.episode.finished = true;
         // An attempt that could not be made is owed another, once.
-        if let Some(step @ (Step::Fit { .. } | Step::Fire { .. })) = &self.episode.step
+        if let Some(step @ (Step::Fit { .. } | Step::Fire { .. } | Step::Probe { .. })) = &self.episode.step
             && verdict == Verdict::NotJudged
             && self.excused.insert(step.clone())
         {
@@ -65,11 +69,17 @@ impl Knowledge {
         if let (Some(Step::Perform { flow, thorough: true }), Verdict::Nothing | Verdict::Absent) =
             (self.episode.step.clone(), verdict)
         {
-            self.flow_mut(&flow).into_iter().for_each(|known| known.failed = true);
+            let round = self.round();
+            match (self.flow_mut(&flow), round) {
+                (Some(known), None) => known.failed = true,
+                // A later run would fail it too, unless it works alone in a fresh scene.
+                (Some(known), Some(Round::Same)) if known.origin != Origin::Described => known.settled = false,
+                _ => {}
+            }
         }
     }
 
-    fn activate(&mut self, at: f64, flow: &Flow, sure: bool) {
+    fn activate(&mut self, at: f64, flow: &Flow, sure: bool, delays: &[Delay]) {
         let at = ((self.episode.start + at) * 1000.0).round() / 1000.0;
         let alone = self.episode.unlocking.iter().all(|done| *done == flow.id)
             || flow.moves_player() && self.is_there_from_the_start(flow);
@@ -85,29 +95,47 @@ impl Knowledge {
         if self.flow(&flow.id).is_none() {
             self.add(KnownFlow::new(flow.clone(), Origin::Observed));
         }
-        self.requeue_if_only_declared(&flow.id);
-        let Some(known) = self.flow_mut(&flow.id) else { return };
-        if known.origin != Origin::Described {
-            known.settled |= sure && (alone || isolated);
+        let is_found =
+            !matches!(self.episode.step, Some(Step::Perform { .. } | Step::Agent { .. } | Step::Wander { .. }) | None);
+        // What did nothing or only flashed before may need whatever has been done since.
+        let is_new = self
+            .flow(&flow.id)
+            .is_some_and(|known| known.origin != Origin::Described && (is_found || known.activated_at.is_none()));
+        if is_new && !self.is_loose {
+            self.move_to_end(&flow.id);
         }
-        let needs = needs.unwrap_or_else(|| std::mem::take(&mut known.flow.needs));
-        known.flow = Flow { needs, ..flow.clone() };
+        let (round, is_whole) = (self.round(), matches!(self.episode.step, Some(Step::Perform { thorough: true, .. })));
+        let is_exploring = matches!(self.episode.job, Some(Job::Explore { .. }));
+        let Some(known) = self.flow_mut(&flow.id) else { return };
+        // An exploration may go through the same motions again, and so meet the same coincidence.
+        let sure = sure && (is_new || known.sure || !is_exploring);
+        if known.origin != Origin::Described {
+            known.settled = known.settled && !is_new || sure && (alone || isolated);
+        }
+        known.flow.needs = needs.unwrap_or(std::mem::take(&mut known.flow.needs));
+        known.flow.recipe = flow.recipe.or(known.flow.recipe);
+        if is_new {
+            (known.flow.once, known.sure, known.sightings) = (flow.once, sure, Default::default());
+            (known.alone, known.reviewed, known.found_at) = (None, false, at);
+        }
+        if is_new || sure {
+            known.delays = delays.to_vec();
+        }
+        known.sight(flow, round.filter(|_| is_whole), is_exploring);
         known.sure |= sure;
         known.activated_at.get_or_insert(at);
         if !self.done_in_scene(&flow.id) {
             self.episode.done.push(flow.id.clone());
         }
-        self.episode.unlocking.extend(may_unlock(flow).then(|| flow.id.clone()));
+        let unlocks = self.flow(&flow.id).is_some_and(|known| may_unlock(&known.flow));
+        self.episode.unlocking.extend(unlocks.then(|| flow.id.clone()));
     }
 
-    /// A flow can only need those before it, so one that was declared long before it first works goes to the end.
-    fn requeue_if_only_declared(&mut self, id: &str) {
+    /// A flow can only need those before it.
+    fn move_to_end(&mut self, id: &str) {
         let Some(&place) = self.index.get(id) else { return };
-        if self.flows[place].origin == Origin::Declared && self.flows[place].activated_at.is_none() {
-            self.flows[place..].rotate_left(1);
-            self.index
-                .extend(self.flows.iter().zip(0..).skip(place).map(|(known, place)| (known.flow.id.clone(), place)));
-        }
+        self.flows[place..].rotate_left(1);
+        self.index.extend(self.flows.iter().zip(0..).skip(place).map(|(known, place)| (known.flow.id.clone(), place)));
     }
 
     /// What moves the player is tried last, whatever was done before; only a pad that appears later is taken to have needs.
@@ -128,6 +156,20 @@ impl Knowledge {
         if let Some(Purpose::Needs(id)) = self.episode.job.as_ref().and_then(Job::purpose).cloned() {
             let worked = self.done_in_scene(&id);
             self.flow_mut(&id).into_iter().for_each(|known| known.alone = Some(worked || known.alone == Some(true)));
+            let unlocked_nothing = u8::from(self.flow(&id).is_some_and(KnownFlow::is_refuted));
+            self.tried
+                .values_mut()
+                .for_each(|tried| tried.progress = tried.progress.saturating_sub(unlocked_nothing.into()));
+            // What was tried on its object was judged in its light.
+            if let Some(object) = self
+                .flow(&id)
+                .filter(|known| known.is_refuted() && known.is_prompt())
+                .and_then(|known| known.flow.object.clone())
+            {
+                self.tried.retain(|step, tried| {
+                    tried.fatal || !matches!(step, Step::Probe { object: probed, .. } if *probed == object)
+                });
+            }
         }
         self.displacements += u32::from(ending == Ending::Displaced);
         self.spoilings += u32::from(ending == Ending::Spoiled && matches!(self.episode.step, Some(Step::Fit { .. })));

@@ -1,18 +1,20 @@
 //! What the core knows: a fold over the journal. The driver makes it for each episode, and the page goes on with it.
 
 mod fold;
+mod promise;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::PageFacts;
-use super::job::{Job, Purpose};
+pub use self::promise::Sightings;
+use super::entry::{Delay, PageFacts};
+use super::job::{Job, Purpose, Round};
 use super::record::Journal;
 use super::step::Step;
 use crate::graph::FlowGraph;
-use crate::scene::description::{Description, FORMAT, SceneObject, TeleportArea};
-use crate::scene::flow::{Flow, Input, Kind, Origin};
+use crate::scene::description::{Description, EXACT_FORMAT, FORMAT, SceneObject, TeleportArea};
+use crate::scene::flow::{Approach, Change, Flow, Input, Kind, Origin};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownFlow {
@@ -21,6 +23,8 @@ pub struct KnownFlow {
     pub declared_by: Option<String>,
     /// Simulated seconds into the run.
     pub activated_at: Option<f64>,
+    /// The same for when it was last found anew, which makes all that was learned of it before stale.
+    pub found_at: f64,
     /// Not a coincidence, and credited to the right object.
     pub sure: bool,
     /// It has worked in a fresh scene with nothing before it but its needs.
@@ -33,6 +37,14 @@ pub struct KnownFlow {
     pub failed: bool,
     /// Doing it ended the scene, so nothing can follow it.
     pub fatal: bool,
+    /// While it is not `sure`: how long its effects took.
+    pub delays: Vec<Delay>,
+    /// What this run has seen it do.
+    pub sightings: Sightings,
+    /// Its scene file's effects are to be replaced by this run's.
+    pub outdated: bool,
+    /// The rehearsals that have tried it.
+    pub rounds: BTreeSet<Round>,
 }
 
 impl KnownFlow {
@@ -43,12 +55,17 @@ impl KnownFlow {
             origin,
             declared_by: None,
             activated_at: None,
+            found_at: 0.0,
             sure: described,
             settled: described,
             alone: None,
             reviewed: false,
             failed: false,
             fatal: false,
+            delays: Vec::new(),
+            sightings: Sightings::default(),
+            outdated: false,
+            rounds: BTreeSet::new(),
         }
     }
 
@@ -56,9 +73,42 @@ impl KnownFlow {
         self.activated_at.is_some() && self.sure
     }
 
+    /// It has happened, and if only once, then too promptly for a timer to be the likelier cause.
+    pub fn is_believed(&self) -> bool {
+        self.activated_at.is_some() && (self.sure || self.is_prompt()) && !self.is_refuted()
+    }
+
+    pub fn is_prompt(&self) -> bool {
+        self.delays.is_empty()
+            || self.flow.kind == Kind::Teleport
+            || self.flow.effects.iter().any(|effect| effect.after.is_none())
+    }
+
+    /// It came once, and no fresh scene has brought it about.
+    pub fn is_refuted(&self) -> bool {
+        !self.sure && self.alone == Some(false)
+    }
+
+    /// It is a press that has left nothing behind so far, and may do more once something else has been done.
+    pub fn only_flashes(&self) -> bool {
+        let Flow { kind, effects, .. } = &self.flow;
+        self.origin != Origin::Described
+            && matches!(kind, Kind::Select | Kind::Poke)
+            && effects.iter().all(|effect| effect.passing)
+    }
+
+    /// What it does is for this run to find out.
+    pub fn is_open_to_learning(&self) -> bool {
+        self.origin != Origin::Described || self.outdated
+    }
+
     /// It can be done again to open up what lies behind it.
     pub fn is_redoable(&self) -> bool {
-        self.activated_at.is_some() && may_unlock(&self.flow) && !self.flow.ends_scene() && !self.fatal
+        self.activated_at.is_some()
+            && !self.is_refuted()
+            && may_unlock(&self.flow)
+            && !self.flow.ends_scene()
+            && !self.fatal
     }
 
     /// It works, and nothing suggests that it would fail in the next run of the same app.
@@ -88,6 +138,11 @@ pub struct Tried {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Knowledge {
     pub page: Option<PageFacts>,
+    /// That of the scene file, if there is one.
+    format: Option<u32>,
+    /// The journal is of format 1, whose effects may hold noise and whose flows keep the order they were first met in.
+    #[serde(skip)]
+    is_loose: bool,
     pub objects: BTreeMap<String, SceneObject>,
     /// In the order they were described or found.
     pub flows: Vec<KnownFlow>,
@@ -119,11 +174,16 @@ struct Running {
 
 impl Knowledge {
     pub fn of(journal: &Journal) -> Self {
-        let mut knowledge = Self::default();
+        let mut knowledge = Self { is_loose: journal.format == 1, ..Self::default() };
         if let Some(scene) = &journal.settings.scene {
             knowledge.objects = scene.objects.iter().map(|object| (object.id.clone(), object.clone())).collect();
             scene.flows.iter().for_each(|flow| knowledge.add(KnownFlow::new(flow.clone(), Origin::Described)));
             knowledge.landings = scene.teleport.clone().unwrap_or_default();
+            knowledge.format = Some(scene.format);
+            for known in &mut knowledge.flows {
+                let is_bare = known.flow.effects.is_empty() && (journal.settings.update || scene.seed.is_none());
+                known.outdated = is_bare || journal.settings.update && scene.format < EXACT_FORMAT;
+            }
         }
         for (start, episode) in journal.timeline() {
             knowledge.begin(&episode.job, start);
@@ -154,6 +214,31 @@ impl Knowledge {
         self.flow(&Flow::id_for(kind, Some(object), None))
     }
 
+    pub fn has_flow(&self, kind: Kind, object: &str) -> bool {
+        self.flow_on(kind, object).is_some_and(KnownFlow::is_believed)
+    }
+
+    /// How an item is known to be picked up.
+    pub fn grab_approach(&self, item: &str) -> Option<Approach> {
+        self.flow_on(Kind::Manipulate, item)?.flow.recipe.map(|recipe| recipe.approach)
+    }
+
+    pub fn is_needed(&self, id: &str) -> bool {
+        self.flows.iter().any(|known| known.flow.needs.iter().any(|need| need == id))
+    }
+
+    /// What it lays out for other flows must come out as it did when those were found, so it keeps the usual random numbers.
+    pub fn lays_out(&self, flow: &Flow) -> bool {
+        self.is_needed(&flow.id) || flow.effects.iter().any(|effect| effect.change == Change::Spawn && !effect.passing)
+    }
+
+    /// Its effects were seen by this run or promised by a file, and are not the loose notes of an old one.
+    pub fn is_exact(&self, known: &KnownFlow) -> bool {
+        known.origin != Origin::Described
+            || known.sightings.is_learned()
+            || self.format.is_none_or(|format| format >= EXACT_FORMAT)
+    }
+
     /// All that must be done before a flow, each after its own needs.
     pub fn prerequisites(&self, id: &str) -> Vec<String> {
         let flow = self.flow(id).map(|known| &known.flow);
@@ -180,8 +265,7 @@ impl Knowledge {
     /// The inputs that the app may want instead of controllers, as long as nothing in its scene has answered. A button
     /// that works in empty space is no such answer.
     pub fn other_inputs(&self) -> Vec<Input> {
-        let has_answered =
-            self.flows.iter().any(|known| known.activated_at.is_some() && known.flow.kind != Kind::Global);
+        let has_answered = self.flows.iter().any(|known| known.is_believed() && known.flow.kind != Kind::Global);
         let Some(page) = self.page.as_ref().filter(|page| !has_answered && page.engine != "none") else {
             return Vec::new();
         };
@@ -190,8 +274,12 @@ impl Knowledge {
     }
 
     /// The episode repeats the steps of a finding without their disturbance.
-    pub fn is_in_control_episode(&self) -> bool {
-        matches!(self.episode.job.as_ref().and_then(Job::purpose), Some(Purpose::Control(_)))
+    pub fn is_in_undisturbed_episode(&self) -> bool {
+        matches!(self.episode.job.as_ref().and_then(Job::purpose), Some(Purpose::Undisturbed(_)))
+    }
+
+    pub fn round(&self) -> Option<Round> {
+        if let Some(Job::Rehearse { round }) = self.episode.job { Some(round) } else { None }
     }
 
     pub fn done_in_scene(&self, id: &str) -> bool {
@@ -200,11 +288,15 @@ impl Knowledge {
 
     /// The scene as these flows describe it.
     pub fn describe(&self, seed: u32, keep: impl Fn(&KnownFlow) -> bool) -> Description {
-        let flows: Vec<_> = self.flows.iter().filter(|known| keep(known)).map(|known| known.flow.clone()).collect();
+        let kept = || self.flows.iter().filter(|known| keep(known));
+        // One flow with an old file's loose effects keeps the whole file in the old format.
+        let is_exact = !self.is_loose && kept().all(|known| self.is_exact(known) || known.flow.effects.is_empty());
+        let flows: Vec<_> =
+            kept().map(|known| if is_exact { known.promised() } else { promise::loosened(known.promised()) }).collect();
         let surfaces: Vec<_> =
             flows.iter().filter(|flow| flow.kind == Kind::Teleport).filter_map(|flow| flow.object.clone()).collect();
         Description {
-            format: FORMAT,
+            format: if is_exact { FORMAT } else { EXACT_FORMAT - 1 },
             engine: self.page.as_ref().map(|page| page.engine.clone()),
             seed: Some(seed),
             objects: self.objects.values().cloned().collect(),

@@ -1,21 +1,33 @@
-//! The emulated player: holds the controls, lets frames pass and notes what happens in them.
+//! The emulated player: holds the posture, lets frames pass, and keeps what it has noticed and come to know.
 
+mod avatar;
+mod footing;
+mod ground;
+mod listen;
+mod movement;
 mod notice;
+mod play;
+mod space;
+pub mod stance;
+mod stock;
 
-use std::collections::BTreeSet;
 use std::future::poll_fn;
 
 use glam::{Affine3A, Vec3};
 
-use super::controls::{Command, Controls, FRAMES_PER_SECOND, Sources};
+use self::footing::Footing;
+use self::notice::Mishaps;
+use super::history::History;
+use super::posture::{Command, FRAMES_PER_SECOND, Posture, Sources};
 use super::world::World;
 use crate::journal::entry::{Entry, PathPoint};
+use crate::journal::knowledge::Knowledge;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{Contact, Symptom};
 use crate::scene::catalog::{Body, Catalog};
 use crate::scene::description::point;
-use crate::scene::flow::{Button, Change, Hand, Input};
-use crate::scene::frame::{Handle, Pointer};
+use crate::scene::flow::{Change, Hand, Input};
+use crate::scene::frame::Pointer;
 use crate::scene::live::Scene;
 
 const FRAMES_PER_PATH_POINT: u32 = 20;
@@ -35,67 +47,68 @@ pub enum Cue {
     Delivered(Vec3),
 }
 
-pub struct Player {
-    pub cues: Vec<(u32, String, Cue)>,
-    world: Box<dyn World>,
-    pub scene: Scene,
-    pub catalog: Catalog,
-    pub controls: Controls,
-    pub input: Input,
-    /// The input that the user chose, if any.
-    pub asked: Option<Input>,
-    pub world_from_tracking: Affine3A,
-    pub pointers: [Pointer; 2],
-    pub in_session: bool,
-    /// Sounds, pulses and the like, each with its frame and label.
-    pub happenings: Vec<(u32, Change, String)>,
-    /// The last frame in which the app moved or turned the player.
-    pub viewer_moved: u32,
+/// What is noted of the attempt under way.
+#[derive(Default)]
+pub struct Attempt {
     /// What an exception would be blamed on.
     pub subject: Option<String>,
-    pub disturbance: Option<Disturbance>,
-    /// Throws and invalid poses so far, leaving out those that come with no input.
-    pub mishaps: u32,
-    /// Symptoms reported so far.
-    pub symptoms: u32,
-    pub picture: Option<String>,
+    /// What the input has met.
+    pub contacts: Vec<Contact>,
+    pub cues: Vec<(u32, String, Cue)>,
+    pub path: Vec<PathPoint>,
+}
+
+pub struct Player {
+    pub scene: Scene,
+    pub catalog: Catalog,
+    pub attempt: Attempt,
+    /// The latest disturbance, and the frame in which it began.
+    pub disturbance: Option<(Disturbance, u32)>,
+    /// A hand that is keeping something up, and must stay where it is.
+    pub busy_hand: Option<Hand>,
     pub onlooker: Option<Onlooker>,
+    world: Box<dyn World>,
+    knowledge: Knowledge,
+    history: History,
+    footing: Footing,
+    mishaps: Mishaps,
+    posture: Posture,
+    /// As it was in the last frame.
+    last_posture: Posture,
+    input: Input,
+    /// The input that the user chose, if any.
+    asked: Option<Input>,
+    pointers: [Pointer; 2],
+    /// How often each mesh has come to lie on a pointer's ray.
+    sightings_on_ray: std::collections::BTreeMap<crate::scene::frame::Handle, u32>,
+    in_session: bool,
     idle_frames: u32,
-    /// The frame in which the app itself ended the session.
-    shown_out: Option<u32>,
-    thrown: BTreeSet<String>,
-    thrown_unprovoked: BTreeSet<String>,
-    invalid: Vec<(Handle, u32)>,
-    path: Vec<PathPoint>,
+    picture: Option<String>,
 }
 
 impl Player {
-    pub fn new(world: Box<dyn World>, scene: Scene, catalog: Catalog, input: Input) -> Self {
+    pub fn new(world: Box<dyn World>, scene: Scene, knowledge: Knowledge, input: Input, asked: Option<Input>) -> Self {
         Self {
-            world,
             scene,
-            catalog,
-            controls: Controls::default(),
-            input,
-            asked: Some(input),
-            world_from_tracking: Affine3A::IDENTITY,
-            pointers: Default::default(),
-            in_session: true,
-            happenings: Vec::new(),
-            cues: Vec::new(),
-            viewer_moved: 0,
-            subject: None,
+            catalog: Catalog::new(knowledge.objects.clone()),
+            attempt: Attempt::default(),
             disturbance: None,
-            mishaps: 0,
-            symptoms: 0,
-            picture: None,
+            busy_hand: None,
             onlooker: None,
+            world,
+            knowledge,
+            history: History::default(),
+            footing: Footing::default(),
+            mishaps: Mishaps::default(),
+            posture: Posture::default(),
+            last_posture: Posture::default(),
+            input,
+            asked,
+            pointers: Default::default(),
+            sightings_on_ray: Default::default(),
+            in_session: true,
             idle_frames: 0,
-            shown_out: None,
-            thrown: BTreeSet::new(),
-            thrown_unprovoked: BTreeSet::new(),
-            invalid: Vec::new(),
-            path: Vec::new(),
+            picture: None,
         }
     }
 
@@ -105,6 +118,27 @@ impl Player {
 
     pub fn seconds(&self) -> f64 {
         (f64::from(self.now()) / f64::from(FRAMES_PER_SECOND) * 1000.0).round() / 1000.0
+    }
+
+    pub fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
+    }
+
+    pub fn posture(&self) -> Posture {
+        self.posture
+    }
+
+    pub fn input(&self) -> Input {
+        self.input
+    }
+
+    /// The input sources that the session has when nothing disturbs it.
+    pub fn own_sources(&self) -> Sources {
+        Sources::of(self.input, self.asked)
+    }
+
+    pub fn is_in_session(&self) -> bool {
+        self.in_session
     }
 
     /// The app has stopped drawing or left VR, so nothing more can be learned in this scene.
@@ -131,21 +165,34 @@ impl Player {
         self.scene.bounds(&body.meshes).center()
     }
 
+    /// From the space that the posture is kept in to the world.
+    pub fn world_from_tracking(&self) -> Affine3A {
+        self.footing.world_from_posture()
+    }
+
     pub fn head(&self) -> Vec3 {
-        self.world_from_tracking.transform_point3(self.controls.head.position)
+        self.world_from_tracking().transform_point3(self.posture.head.position)
+    }
+
+    /// The middle of the play area.
+    pub fn origin(&self) -> Vec3 {
+        self.footing.world_from_tracking.translation.into()
     }
 
     /// The height of the floor that the player stands on.
     pub fn floor_level(&self) -> f32 {
-        self.world_from_tracking.translation.y
+        self.origin().y
     }
 
     pub fn record(&mut self, entry: Entry) {
+        self.knowledge.apply(&entry);
         self.world.record(entry);
     }
 
-    pub fn show(&mut self, contact: Option<&Contact>) {
-        self.world.show(contact);
+    /// Notes for the collision oracle, and for whoever is watching, what the input has just met.
+    pub fn note_contact(&mut self, contact: Contact) {
+        self.world.show(Some(&contact));
+        self.attempt.contacts.push(contact);
     }
 
     pub fn command(&mut self, command: Command) {
@@ -153,34 +200,25 @@ impl Player {
     }
 
     pub fn report(&mut self, symptom: Symptom) {
-        let symptom = Symptom { disturbance: symptom.disturbance.or(self.disturbance), ..symptom };
-        self.symptoms += 1;
-        self.record(Entry::Symptom { at: self.seconds(), symptom });
+        let disturbance = symptom.disturbance.or(self.disturbance.map(|(disturbance, _)| disturbance));
+        self.mishaps.symptoms += 1;
+        self.record(Entry::Symptom { at: self.seconds(), symptom: Symptom { disturbance, ..symptom } });
     }
 
     pub fn cue(&mut self, object: &str, cue: Cue) {
         if self.onlooker.is_some() {
-            self.cues.push((self.now(), object.to_owned(), cue));
+            self.attempt.cues.push((self.now(), object.to_owned(), cue));
         }
     }
 
-    pub fn set_button(&mut self, hand: Hand, button: Button, down: bool) {
-        if std::mem::replace(&mut self.controls.hands[hand as usize].buttons[button as usize], down) != down {
-            self.scene.note_button();
-        }
-    }
-
-    pub fn release_all(&mut self, hand: Hand) {
-        self.controls.hands[hand as usize].buttons = Default::default();
-    }
-
-    pub fn take_path(&mut self) -> Vec<PathPoint> {
-        std::mem::take(&mut self.path)
-    }
-
-    /// Whatever has thrown so far did so with no input, and will not be held against an attempt.
-    pub fn excuse_exceptions_so_far(&mut self) {
-        self.thrown_unprovoked.clone_from(&self.thrown);
+    /// Lets go of everything, tells the baseline whether the app `answered`, and gives what was noted.
+    pub fn close_attempt(&mut self, answered: bool) -> Attempt {
+        self.history.baseline.close_attempt(answered);
+        self.history.stop_awaiting();
+        self.posture = self.footing.let_go_of_anchor(self.posture);
+        self.last_posture = self.posture;
+        let subject = self.attempt.subject.clone();
+        std::mem::replace(&mut self.attempt, Attempt { subject, ..Attempt::default() })
     }
 
     pub async fn wait(&mut self, frames: u32) {
@@ -200,47 +238,21 @@ impl Player {
         holds(self)
     }
 
-    /// Waits up to `patience` frames for the app to move the player, as a fade may come first, and then for a dash to end.
-    pub async fn await_arrival(&mut self, since: u32, patience: u32) {
-        if self.wait_until(patience, |player| player.viewer_moved > since).await {
-            self.wait_until(120, |player| player.now() > player.viewer_moved + 20).await;
-        }
-    }
-
-    pub async fn frame(&mut self) {
-        let mut frame = poll_fn(|_| self.world.poll_frame(&self.controls)).await;
+    async fn frame(&mut self) {
+        let sent = self.footing.in_tracking(self.posture);
+        let mut frame = poll_fn(|_| self.world.poll_frame(&sent)).await;
         self.scene.apply(&mut frame);
         self.pointers = frame.pointers;
         self.idle_frames = if frame.app_ran { 0 } else { self.idle_frames + 1 };
-        self.follow_viewer(&frame);
-        self.check_poses(&frame);
-        for event in frame.events {
-            self.hear(event);
-        }
+        self.notice(frame);
         if self.now().is_multiple_of(FRAMES_PER_PATH_POINT) {
-            let [left, right] =
-                self.controls.hands.map(|hand| point(self.world_from_tracking.transform_point3(hand.pose.position)));
-            self.path.push(PathPoint { at: self.seconds(), head: point(self.head()), left, right });
+            let in_world = |hand: Hand| self.world_from_tracking().transform_point3(self.posture.hand(hand).position);
+            let (left, right) = (point(in_world(Hand::Left)), point(in_world(Hand::Right)));
+            self.attempt.path.push(PathPoint { at: self.seconds(), head: point(self.head()), left, right });
         }
         if let Some(mut onlooker) = self.onlooker.take() {
             onlooker(self);
             self.onlooker = Some(onlooker);
-        }
-    }
-}
-
-/// Unless the user has `asked` for gaze, the head looks about with the controllers still connected: an app that never
-/// claimed to work without them must not be blamed for that.
-pub fn sources(input: Input, asked: Option<Input>) -> Sources {
-    if input == Input::Gaze && asked != Some(Input::Gaze) { Sources::Controllers } else { input.into() }
-}
-
-impl From<Input> for Sources {
-    fn from(input: Input) -> Self {
-        match input {
-            Input::Controllers => Self::Controllers,
-            Input::Hands => Self::Hands,
-            Input::Gaze => Self::Gaze,
         }
     }
 }

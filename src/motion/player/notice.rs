@@ -1,97 +1,206 @@
-//! What the player notices in a frame: being moved, poses that are no numbers, throws and sounds.
+//! What the player notices in a frame: what begins to change, being moved, poses that are no numbers, and throws.
+
+use std::collections::BTreeSet;
+
+use glam::Affine3A;
 
 use super::Player;
 use crate::journal::entry::Entry;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{FindingKind, Symptom};
-use crate::scene::flow::Change;
+use crate::motion::baseline::Baseline;
+use crate::motion::history::Subject;
+use crate::motion::posture::JUMP_METRES;
+use crate::scene::flow::{Change, Hand};
 use crate::scene::frame::{Frame, Handle, PageEvent};
+use crate::scene::live::{Onset, PAUSE_FRAMES, Snapshot};
 
 /// A pose may be NaN for a moment while a layout is worked out.
 const INVALID_FRAMES: u32 = 6;
 /// An app that words each throw differently must not flood the journal.
 const MOST_EXCEPTIONS: usize = 40;
+/// A pooled bullet is not made but put here, this near the hand.
+const MUZZLE_METRES: f32 = 0.4;
+/// A pointer lies on few things at once.
+const MOST_SWAPS: usize = 8;
+/// The frames in which the end of a session plays out.
+const LEAVING_FRAMES: u32 = 2;
+/// No dash takes longer. What carries the player on for this long is a ride.
+pub const DASH_FRAMES: u32 = 120;
+/// What the player is called in an effect.
+pub const PLAYER: &str = "player";
+
+#[derive(Default)]
+pub struct Mishaps {
+    /// Throws and invalid poses so far, leaving out those that come with no input.
+    count: u32,
+    pub symptoms: u32,
+    thrown: BTreeSet<String>,
+    thrown_unasked: BTreeSet<String>,
+    /// The nodes whose pose is no number, and since when. The scene's root stands for the player.
+    invalid: Vec<(Handle, u32)>,
+    /// The frame in which the app itself ended the session.
+    shown_out: Option<u32>,
+}
+
+impl Mishaps {
+    /// Whatever has thrown so far did so with no input, and will not be held against an attempt.
+    pub fn excuse_so_far(&mut self) {
+        self.thrown_unasked.clone_from(&self.thrown);
+    }
+
+    fn note_invalid(&mut self, handle: Handle, frame: u32) {
+        if self.invalid.len() < MOST_EXCEPTIONS && !self.invalid.iter().any(|&(known, _)| known == handle) {
+            self.invalid.push((handle, frame));
+        }
+    }
+}
 
 impl Player {
-    pub(super) fn follow_viewer(&mut self, frame: &Frame) {
-        let reported = frame.world_from_tracking;
-        if !reported.is_finite() {
-            self.note_invalid(0);
-        } else if reported.matrix3.determinant() != 0.0 && !reported.abs_diff_eq(self.world_from_tracking, 0.0005) {
-            self.world_from_tracking = reported;
-            self.viewer_moved = self.now();
-        } else {
-            self.invalid.retain(|&(handle, _)| handle != 0);
-        }
+    /// Throws and invalid poses so far, leaving out those that come with no input.
+    pub fn mishaps(&self) -> u32 {
+        self.mishaps.count
     }
 
-    fn note_invalid(&mut self, handle: Handle) {
-        if self.invalid.len() < MOST_EXCEPTIONS && !self.invalid.iter().any(|&(known, _)| known == handle) {
-            self.invalid.push((handle, self.now()));
-        }
+    /// Symptoms reported so far.
+    pub fn symptoms(&self) -> u32 {
+        self.mishaps.symptoms
     }
 
-    pub(super) fn check_poses(&mut self, frame: &Frame) {
-        for (handle, pose) in &frame.poses {
-            if pose.is_finite() {
-                self.invalid.retain(|&(known, _)| known != *handle || known == 0);
-            } else if self.catalog.owner(*handle).is_some() {
-                self.note_invalid(*handle);
+    pub(super) fn notice(&mut self, frame: Frame) {
+        let last = std::mem::replace(&mut self.last_posture, self.posture);
+        let hand_moved = Hand::BOTH.iter().any(|&hand| last.hand(hand) != self.posture.hand(hand));
+        // A gaze moves the head where another input moves a hand.
+        let (head_moved, gazes) = (last.head != self.posture.head, self.input == crate::scene::flow::Input::Gaze);
+        let walked = head_moved && (!gazes || last.head.position != self.posture.head.position);
+        self.history.pass(&self.scene, walked, hand_moved || head_moved);
+        self.follow_viewer(frame.world_from_tracking);
+        let hands = Hand::BOTH.map(|hand| self.ray(hand).0);
+        let swapped = self.follow_swaps();
+        for onset in self.scene.onsets.iter().filter(|onset| !swapped.contains(&onset.node)) {
+            let is_at_hand =
+                || hands.iter().any(|hand| hand.distance(self.scene.node(onset.node).centre) < MUZZLE_METRES);
+            if onset.change != Change::Spawn || !onset.before.is_shown() || is_at_hand() {
+                self.history.note(&self.scene, Subject::Node(onset.node), onset.change, onset.before);
             }
         }
+        self.check_poses(&frame.poses);
+        for event in frame.events {
+            self.hear(event);
+        }
+    }
+
+    /// Some apps show a hover by putting another mesh in an object's place. Gives the meshes that came and went so.
+    fn follow_swaps(&mut self) -> Vec<Handle> {
+        if self.posture.is_pressing() || !self.history.is_only_pointing(self.now()) {
+            return Vec::new();
+        }
+        let (scene, mut swapped) = (&self.scene, Vec::new());
+        let turned = |shown: bool| {
+            let has_turned =
+                move |onset: &&Onset| onset.before.is_shown() != shown && scene.node(onset.node).is_shown() == shown;
+            scene.onsets.iter().filter(has_turned).map(|onset| (onset.node, scene.node(onset.node)))
+        };
+        for (old, went) in
+            turned(false).filter(|&(old, _)| self.catalog.id_of(old).is_some()).take(MOST_SWAPS).collect::<Vec<_>>()
+        {
+            let is_free = |new: Handle| self.catalog.id_of(new).is_none_or(|id| Some(id) == self.catalog.id_of(old));
+            let in_its_place = turned(true).find(|&(new, came)| {
+                is_free(new)
+                    && came.is_tangible()
+                    && came.centre.distance(went.centre) < went.radius.min(came.radius) / 2.0
+            });
+            if let Some((new, _)) = in_its_place {
+                self.catalog.hand_over(old, new);
+                swapped.extend([old, new]);
+            }
+        }
+        swapped
+    }
+
+    fn note_named(&mut self, name: &str, change: Change, pose: Affine3A) {
+        self.history.note(
+            &self.scene,
+            Subject::Named(name.to_owned()),
+            change,
+            Snapshot { pose, ..Snapshot::default() },
+        );
+    }
+
+    fn follow_viewer(&mut self, reported: Affine3A) {
+        let (now, before, last) = (self.now(), self.footing.world_from_tracking, self.footing.moved);
+        if !reported.is_finite() {
+            return self.mishaps.note_invalid(0, now);
+        }
+        self.mishaps.invalid.retain(|&(handle, _)| handle != 0);
+        let (scene, is_pressing) = (&self.scene, self.posture.is_pressing());
+        if !self.footing.follow(reported, now, |mesh| (!is_pressing).then(|| scene.node(mesh).centre)) {
+            return;
+        }
+        self.history.carried = now;
+        if last + PAUSE_FRAMES < now || before.translation.distance(reported.translation) > JUMP_METRES {
+            self.footing.set_off = now;
+            self.note_named(PLAYER, Change::Viewer, before);
+        } else if !is_pressing && (now - self.footing.set_off).is_multiple_of(DASH_FRAMES) {
+            self.history.baseline.sight(Baseline::named(&self.scene, PLAYER, Change::Viewer), false);
+        }
+    }
+
+    fn check_poses(&mut self, poses: &[(Handle, Affine3A)]) {
         let now = self.now();
-        let due: Vec<_> = self
-            .invalid
-            .iter()
-            .filter(|&&(_, since)| since + INVALID_FRAMES == now)
-            .map(|&(handle, _)| handle)
-            .collect();
+        for (handle, pose) in poses {
+            if pose.is_finite() {
+                self.mishaps.invalid.retain(|&(known, _)| known != *handle || known == 0);
+            } else if self.catalog.owner(*handle).is_some() {
+                self.mishaps.note_invalid(*handle, now);
+            }
+        }
+        let due = self.mishaps.invalid.iter().filter(|&&(_, since)| since + INVALID_FRAMES == now);
         // A NaN spreads to children and to what a control drives. The object in hand stands for them, or else the largest.
         let weight = |&handle: &Handle| match self.catalog.owner(handle) {
-            Some(id) if self.subject.as_deref().is_some_and(|subject| self.catalog.whole(subject) == id) => {
+            Some(id) if self.attempt.subject.as_deref().is_some_and(|subject| self.catalog.whole(subject) == id) => {
                 f64::INFINITY
             }
             owner => owner.and_then(|id| self.catalog.object(id)?.size).map_or(0.0, |size| size.iter().sum()),
         };
         let affected = due
-            .iter()
-            .copied()
+            .map(|&(handle, _)| handle)
             .filter(|&handle| handle == 0 || self.scene.node(handle).is_shown())
             .max_by(|a, b| weight(a).total_cmp(&weight(b)));
         if let Some(handle) = affected {
             let object = self.catalog.owner(handle).map(str::to_owned);
             let message =
                 format!("The position or rotation of {} became NaN.", object.as_deref().unwrap_or("the player"));
-            self.mishaps += 1;
+            self.mishaps.count += 1;
             self.report(Symptom::new(FindingKind::InvalidTransform, object.as_deref(), message));
         }
     }
 
-    pub(super) fn hear(&mut self, event: PageEvent) {
+    fn hear(&mut self, event: PageEvent) {
         let now = self.now();
         match event {
             // Once the app has shown the player out the episode is over, and input that was under way is stale.
-            PageEvent::Exception { .. } if self.shown_out.is_some_and(|at| now > at + 2) => {}
+            PageEvent::Exception { .. } if self.mishaps.shown_out.is_some_and(|at| now > at + LEAVING_FRAMES) => {}
             PageEvent::Exception { message, stack } => {
                 let signature = format!("{message}\n{stack}");
-                self.mishaps += u32::from(!self.thrown_unprovoked.contains(&signature));
-                if self.thrown.len() < MOST_EXCEPTIONS && self.thrown.insert(signature) {
-                    let symptom = Symptom::new(FindingKind::Exception, self.subject.as_deref(), message);
+                self.mishaps.count += u32::from(!self.mishaps.thrown_unasked.contains(&signature));
+                if self.mishaps.thrown.len() < MOST_EXCEPTIONS && self.mishaps.thrown.insert(signature) {
+                    let symptom = Symptom::new(FindingKind::Exception, self.attempt.subject.as_deref(), message);
                     self.report(Symptom { stack: Some(stack), ..symptom });
                 }
             }
-            PageEvent::Sound { name } => self.happenings.push((now, Change::Sound, name)),
-            PageEvent::Haptic => self.happenings.push((now, Change::Haptic, "controller".to_owned())),
+            PageEvent::Sound { name } => self.note_named(&name, Change::Sound, Affine3A::IDENTITY),
+            PageEvent::Haptic => self.note_named("controller", Change::Haptic, Affine3A::IDENTITY),
             PageEvent::SessionStarted => self.in_session = true,
             PageEvent::SessionEnded => {
                 self.in_session = false;
-                self.shown_out = (self.disturbance != Some(Disturbance::ReEnter)).then_some(now);
-                self.happenings.push((now, Change::LeftVr, "session".to_owned()));
+                self.mishaps.shown_out = (!matches!(self.disturbance, Some((Disturbance::ReEnter, _)))).then_some(now);
+                self.note_named("session", Change::LeftVr, Affine3A::IDENTITY);
             }
             PageEvent::ContextLost => {
-                self.mishaps += 1;
+                self.mishaps.count += 1;
                 let message = "The WebGL context was lost, and the app had not restored it a second later.";
-                self.report(Symptom::new(FindingKind::ContextLost, self.subject.as_deref(), message));
+                self.report(Symptom::new(FindingKind::ContextLost, self.attempt.subject.as_deref(), message));
             }
             PageEvent::Picture { data } => self.picture = Some(data),
             PageEvent::Notice { text } => self.record(Entry::Notice { text }),

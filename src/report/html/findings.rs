@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::{self, Links};
+use crate::journal::entry::Picture;
 use crate::journal::symptom::{Contact, FindingKind, StackFrame};
 use crate::report::model::{FailureClass, Finding, Report, Severity, Source};
 use crate::report::{text, wording};
@@ -28,14 +29,27 @@ pub fn section(report: &Report, links: &Links) -> Option<Markup> {
     })
 }
 
-fn body(finding: &Finding, links: &Links, folder: &str) -> Markup {
-    let caption = match (&finding.object, finding.picture.as_ref().and_then(|picture| picture.radius)) {
-        (Some(object), Some(_)) if finding.kind == FindingKind::Missing => {
-            format!("From the headset: “{}” should be in the circle", text::name(object))
-        }
-        (Some(object), Some(_)) => format!("From the headset, with “{}” circled", text::name(object)),
-        _ => "From the headset".to_owned(),
+fn pictures(finding: &Finding) -> Markup {
+    let circled = finding.about.as_ref().or(finding.object.as_ref()).map(|object| text::name(object));
+    let figure = |picture: Option<&Picture>, when: &str| {
+        let caption = match circled.as_ref().filter(|_| picture.is_some_and(|picture| picture.radius.is_some())) {
+            Some(object) if finding.kind == FindingKind::Missing => {
+                format!("{when}: “{object}” should be in the circle")
+            }
+            Some(object) => format!("{when}, with “{object}” circled"),
+            None => when.to_owned(),
+        };
+        parts::picture(picture, "The view from the headset", &caption)
     };
+    let (before, after) = match &finding.picture_before {
+        Some(before) => (Some(before), finding.picture.as_ref()),
+        None => (finding.picture.as_ref(), None),
+    };
+    let figures = [figure(before, "Before the last step"), figure(after, "After it")];
+    html! { @if before.is_some() { div { @for figure in figures.into_iter().flatten() { (figure) } } } }
+}
+
+fn body(finding: &Finding, links: &Links, folder: &str) -> Markup {
     let tone = if finding.severity == Severity::Error { "bad" } else { "wary" };
     html! {
         .inside {
@@ -45,7 +59,7 @@ fn body(finding: &Finding, links: &Links, folder: &str) -> Markup {
                     h4 { "Why it matters" }
                     p { (wording::why_it_matters(finding.kind)) }
                     @if let Some(cause) = &finding.likely_cause {
-                        h4 { "Likely cause" }
+                        h4 { "Possible cause" }
                         p { (text::line(cause, 600)) }
                     }
                     @if let Some(reason) = &finding.ignored {
@@ -57,9 +71,7 @@ fn body(finding: &Finding, links: &Links, folder: &str) -> Markup {
                         ol.steps { @for step in &finding.steps { li { (text::capitalised(&text::line(step, 400))) } } }
                     }
                 }
-                @if let Some(picture) = parts::picture(finding.picture.as_ref(), "The scene when it happened", &caption) {
-                    (picture)
-                }
+                (pictures(finding))
             }
             @if let Some(source) = &finding.source { (excerpt(source)) }
             (stack(&finding.stack))

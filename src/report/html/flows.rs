@@ -6,13 +6,18 @@ use maud::{Markup, PreEscaped, html};
 
 use super::parts::{self, Links};
 use crate::graph::{self, FlowGraph};
-use crate::report::model::{Report, ReportedFlow};
+use crate::report::model::{Report, ReportedFlow, Severity};
 use crate::report::{text, wording};
 use crate::scene::flow::{Flow, Status};
 
 const MOST_EFFECTS: usize = 4;
 
-pub fn graph(report: &Report) -> Option<Markup> {
+/// A flow that responds and throws, or does the wrong thing, is not drawn as sound.
+fn is_faulty(flow: &ReportedFlow, links: &Links) -> bool {
+    flow.status == Status::Activated && links.findings_in(flow).any(|finding| finding.severity == Severity::Error)
+}
+
+pub fn graph(report: &Report, links: &Links) -> Option<Markup> {
     let flow = |flow: &ReportedFlow| Flow {
         id: flow.id.clone(),
         needs: flow.needs.clone(),
@@ -20,7 +25,8 @@ pub fn graph(report: &Report) -> Option<Markup> {
         ..Flow::new(flow.kind, flow.object.as_deref(), flow.target.as_deref())
     };
     let flows: Vec<Flow> = report.flows.iter().map(flow).collect();
-    let statuses = report.flows.iter().map(|flow| (flow.id.clone(), flow.status)).collect();
+    let drawn = |flow: &ReportedFlow| if is_faulty(flow, links) { Status::Unresponsive } else { flow.status };
+    let statuses = report.flows.iter().map(|flow| (flow.id.clone(), drawn(flow))).collect();
     (!flows.is_empty()).then(|| {
         // The drawing escapes its own text.
         let drawing = PreEscaped(graph::svg(&FlowGraph::new(&[], &flows), &statuses));
@@ -79,7 +85,10 @@ fn row(index: usize, flow: &ReportedFlow, links: &Links) -> Markup {
     html! {
         tr id=(parts::flow_anchor(index)) data-id=(text::block(&flow.id, usize::MAX)) data-status=(flow.status)
             data-kind=(flow.kind) data-origin=(flow.origin) {
-            td { span.badge.(parts::tone(flow.status)) { (wording::status(flow.status)) } }
+            td {
+                @if is_faulty(flow, links) { span.badge.bad { "Faulty" } }
+                @else { span.badge.(parts::tone(flow.status)) { (wording::status(flow.status)) } }
+            }
             td {
                 strong { (wording::action(flow)) }
                 p.hint { code { (text::line(&flow.id, 140)) } " · " (flow.origin) }
@@ -91,7 +100,7 @@ fn row(index: usize, flow: &ReportedFlow, links: &Links) -> Markup {
 }
 
 fn evidence(flow: &ReportedFlow, links: &Links) -> Markup {
-    let mut effects: Vec<String> = flow.effects.iter().map(wording::effect).collect();
+    let mut effects: Vec<String> = flow.effects.iter().map(crate::report::effects::seen).collect();
     effects.dedup();
     if let Some(rest @ 2..) = effects.len().checked_sub(MOST_EFFECTS) {
         effects.splice(MOST_EFFECTS.., [format!("{rest} more changes")]);

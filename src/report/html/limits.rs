@@ -1,7 +1,5 @@
 //! What the run did not reach, and how it was made.
 
-use std::collections::BTreeSet;
-
 use maud::{Markup, html};
 
 use crate::journal::entry::Untried;
@@ -12,34 +10,26 @@ use crate::scene::flow::Status;
 const MOST_EXAMPLES: usize = 12;
 
 pub fn untried(report: &Report) -> Option<Markup> {
-    let mut groups = report.probing.untried.clone();
-    for (status, reason) in [
-        (Status::Blocked, "an interaction that they need did not work"),
-        (Status::Untried, "the run did not get to them"),
-    ] {
-        let ids: Vec<String> =
-            report.flows.iter().filter(|flow| flow.status == status).map(|flow| flow.id.clone()).collect();
-        if !ids.is_empty() {
-            groups.push(Untried { reason: reason.to_owned(), count: ids.len() as u32, examples: ids, likely: true });
-        }
-    }
     let probing = &report.probing;
-    let named: BTreeSet<&String> = probing.untried.iter().flat_map(|group| &group.examples).collect();
-    // Groups name only their first few, so the rest can be told only where none is cut short.
-    if probing.untried.iter().all(|group| group.count as usize <= group.examples.len()) {
-        let rest =
-            report.objects.iter().filter(|object| !object.probed && !object.absent && !named.contains(&object.id));
-        let ids: Vec<String> = rest.map(|object| object.id.clone()).collect();
-        let reason = match report.run.described {
-            true => "no interaction that was tried is aimed at them",
-            false => "they were taken for scenery, or the run did not get to them",
-        };
-        groups.extend((!ids.is_empty()).then(|| Untried {
+    // An older report has only groups, and no object in it has a reason of its own.
+    let has_own = |group: &&Untried| report.objects.iter().any(|object| object.untried.as_ref() == Some(&group.reason));
+    let mut groups: Vec<_> = probing.untried.iter().filter(|group| !has_own(group)).cloned().collect();
+    let objects = report.objects.iter().filter_map(|object| Some((object.untried.as_deref()?, &object.id)));
+    let flows = report.flows.iter().filter_map(|flow| match flow.status {
+        Status::Blocked => Some(("an interaction that they need did not work", &flow.id)),
+        Status::Untried => Some(("the run did not get to them", &flow.id)),
+        _ => None,
+    });
+    for (reason, id) in flows.chain(objects) {
+        let place = groups.iter().position(|group| group.reason == reason).unwrap_or(groups.len());
+        groups.extend((place == groups.len()).then(|| Untried {
             reason: reason.to_owned(),
-            count: ids.len() as u32,
-            examples: ids,
+            count: 0,
+            examples: Vec::new(),
             likely: false,
         }));
+        groups[place].count = groups[place].count.saturating_add(1);
+        groups[place].examples.push(id.clone());
     }
     (!groups.is_empty() || probing.probed > 0).then(|| {
         html! {
@@ -65,13 +55,17 @@ pub fn untried(report: &Report) -> Option<Markup> {
 }
 
 fn reason(group: &Untried) -> Markup {
+    let (first, rest) = group.examples.split_at(group.examples.len().min(MOST_EXAMPLES));
     html! {
         tr {
             td {
                 (text::capitalised(&text::line(&group.reason, 300)))
-                p.chips {
-                    @for example in group.examples.iter().take(MOST_EXAMPLES) { code { (text::name(example)) } " " }
-                    @if group.count as usize > group.examples.len().min(MOST_EXAMPLES) && !group.examples.is_empty() { "…" }
+                p.chips { @for example in first { code { (text::name(example)) } " " } }
+                @if !rest.is_empty() {
+                    details {
+                        summary { (number(rest.len())) " more" }
+                        p.chips { @for example in rest { code { (text::name(example)) } " " } }
+                    }
                 }
             }
             td.number { (number(group.count as usize)) }

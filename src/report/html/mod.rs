@@ -1,6 +1,7 @@
 //! `index.html`: one file that needs no network. It reads without scripts; they add filters, zoom and playback.
 
 mod agents;
+mod attempts;
 mod chart;
 mod coverage;
 mod findings;
@@ -44,10 +45,11 @@ fn sections(report: &Report) -> Vec<Section> {
     let mut sections = vec![
         section("findings", "Findings", Some(report.findings.len()), findings::section(report, &links)),
         section("scene", "Scene", None, map::section(report)),
-        section("graph", "Graph", None, flows::graph(report)),
+        section("graph", "Graph", None, flows::graph(report, &links)),
         section("coverage", "Coverage", None, coverage::section(report)),
         section("interactions", "Interactions", Some(report.flows.len()), flows::table(report, &links)),
         section("agents", "Agents", None, agents::section(report)),
+        section("idle", "Did nothing", None, attempts::section(report)),
         section("untried", "Left untried", None, limits::untried(report)),
         section("run", "This run", None, Some(limits::run(report))),
     ];

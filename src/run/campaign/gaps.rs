@@ -107,6 +107,33 @@ pub fn gaps(parts: &[Journal], knowledge: &Knowledge, report: &Report) -> Vec<Ga
     gaps
 }
 
+/// Gives each object that was not probed its one reason. Says whether exploring was cut short.
+pub fn give_reasons(parts: &[Journal], knowledge: &Knowledge, report: &mut Report) -> bool {
+    let explorer = parts.iter().map(|journal| Part::of(journal, knowledge)).find(Part::discovers);
+    let cut = explorer.as_ref().map_or(Some(Cause::Shard), Part::cut);
+    let listed =
+        report.probing.untried.iter().flat_map(|group| group.examples.iter().map(move |id| (id, &group.reason)));
+    let listed: std::collections::BTreeMap<_, _> = listed.collect();
+    for object in report.objects.iter_mut().filter(|object| !object.probed && !object.absent) {
+        let reason = match (listed.get(&object.id), cut) {
+            _ if !is_open(&parts[0].settings, &object.id) => {
+                "the run that wrote the scene file found nothing to do with them"
+            }
+            (Some(reason), _) => reason.as_str(),
+            (None, Some(cause)) => cause.told().0,
+            (None, None) => "they were gone or hidden when their turn came",
+        };
+        object.untried = Some(reason.to_owned());
+    }
+    cut.is_some()
+}
+
+/// No run that wrote the scene file has been through this object.
+pub fn is_open(settings: &Settings, id: &str) -> bool {
+    let mut explored = settings.scene.iter().filter(|scene| scene.seed.is_some()).flat_map(|scene| &scene.objects);
+    !explored.any(|object| object.id == id && !object.untried)
+}
+
 /// One journal, and how it came to its end.
 struct Part<'a> {
     journal: &'a Journal,
@@ -190,7 +217,7 @@ impl<'a> Part<'a> {
         // The objects of a scene file that a run wrote have been through all this before.
         let is_explored = settings.scene.as_ref().is_some_and(|scene| scene.seed.is_some());
         let open: Vec<_> =
-            report.objects.iter().filter(|object| !object.absent && (object.new || !is_explored)).collect();
+            report.objects.iter().filter(|object| !object.absent && is_open(settings, &object.id)).collect();
         let unprobed = open.iter().filter(|object| !object.probed).count();
         let has_looked = self.journal.entries().any(|entry| matches!(entry, Entry::Entered { .. }));
         match cut {

@@ -8,7 +8,7 @@ mod merge;
 pub use merge::read_journal;
 
 use super::episode::Brief;
-use super::plan::{budget_left, plan};
+use super::plan::{budget_left, focus, plan};
 use super::progress::Tally;
 use super::protocol::{Assignment, Closing, Progress, ReplayResult, Results};
 use super::replay::Replay;
@@ -77,6 +77,7 @@ impl Campaign {
         let parts: Vec<_> = journals.into_iter().map(|(_, journal)| journal).collect();
         let first = parts.first().ok_or(CampaignError::NothingToMerge)?;
         let mut joined = Journal::new(Settings { shard: None, ..first.settings.clone() });
+        joined.format = parts.iter().map(|part| part.format).fold(FORMAT, u32::min);
         joined.episodes = parts.iter().flat_map(|part| part.episodes.clone()).collect();
         Ok(Self { parts, ..Self::resume(joined) })
     }
@@ -124,13 +125,14 @@ impl Campaign {
             job: job.clone(),
             input,
             pictures,
+            focus: focus(&self.journal, &job),
             seconds_left,
         };
         let assignment = Assignment {
             episode: self.journal.episodes.len() as u32,
             purpose: job.in_words().to_owned(),
             seed: settings.page_seed(),
-            sources: crate::motion::player::sources(input, settings.input),
+            sources: crate::motion::posture::Sources::of(input, settings.input),
             enter: settings.enter.clone(),
             load_timeout: settings.load_timeout(),
             pictures,
@@ -203,9 +205,10 @@ impl Campaign {
         let parts = if self.parts.is_empty() { std::slice::from_ref(journal) } else { &self.parts };
         report.gaps = gaps::gaps(parts, knowledge, &report);
         report.verdict = report.judge();
+        let is_cut = gaps::give_reasons(parts, knowledge, &mut report);
         let replays =
             reported_cases(journal, knowledge).into_iter().map(|(case, ..)| Replay::of(journal, knowledge, &case));
-        let scene = self.describe(knowledge, &report);
+        let scene = self.describe(knowledge, &report, is_cut);
         let old = journal.settings.scene.as_ref();
         Results {
             changes: old.map(|old| changes::changes(old, &scene, &report)).unwrap_or_default(),
@@ -217,11 +220,12 @@ impl Campaign {
     }
 
     /// The scene file that this run stands behind.
-    fn describe(&self, knowledge: &Knowledge, report: &Report) -> Description {
+    fn describe(&self, knowledge: &Knowledge, report: &Report, is_cut: bool) -> Description {
         let settings = &self.journal.settings;
         // A described flow that this run never got to is still expected to work.
-        let untried =
-            report.flows.iter().filter(|flow| flow.origin == Origin::Described && flow.status == Status::Untried);
+        let untried = report.flows.iter().filter(|flow| {
+            flow.origin == Origin::Described && matches!(flow.status, Status::Untried | Status::Blocked)
+        });
         let untried: std::collections::BTreeSet<_> = untried.map(|flow| &flow.id).collect();
         let mut scene =
             knowledge.describe(settings.page_seed(), |known| known.is_dependable() || untried.contains(&known.flow.id));
@@ -229,6 +233,18 @@ impl Campaign {
         scene
             .objects
             .retain(|object| !report.objects.iter().any(|reported| reported.absent && reported.id == object.id));
+        // An item has yet to be fired and fitted, and the last object may have had only some of its approaches.
+        let explorations = self.journal.episodes.iter().filter(|episode| matches!(episode.job, Job::Explore { .. }));
+        let last =
+            explorations.flat_map(|episode| episode.attempts()).filter_map(|(step, _)| step.object()).next_back();
+        let unprobed: std::collections::BTreeSet<_> =
+            report.objects.iter().filter(|object| !object.probed).map(|object| &object.id).collect();
+        for object in &mut scene.objects {
+            let is_unfinished = unprobed.contains(&object.id)
+                || knowledge.grab_approach(&object.id).is_some()
+                || last == Some(&object.id);
+            object.untried = is_cut && is_unfinished && gaps::is_open(settings, &object.id);
+        }
         let kept: Vec<_> = scene.flows.iter().map(|flow| flow.id.clone()).collect();
         scene.flows.iter_mut().for_each(|flow| flow.needs.retain(|id| kept.contains(id)));
         scene

@@ -36,9 +36,9 @@ impl Looks {
 }
 
 /// How each node looked, and how far it had travelled, when the last gesture began.
-pub struct Baseline(Vec<(Looks, f32)>);
+pub struct Start(Vec<(Looks, f32)>);
 
-impl Baseline {
+impl Start {
     pub fn of(scene: &Scene) -> Self {
         Self(scene.nodes().map(|(_, node)| (Looks::of(node), node.travelled)).collect())
     }
@@ -73,16 +73,16 @@ impl Script {
         within: Option<f32>,
     ) -> Result<(), Refusal> {
         let seconds = within.unwrap_or(DEFAULT_SECONDS);
-        let deadline = self.tester.player.now() + frames(seconds)?;
+        let deadline = self.player.now() + frames(seconds)?;
         let awaited = !negated || matches!(claim, Claim::Move | Claim::Change);
         let Observation { holds, fact } = loop {
             let observation = self.observe(name, claim);
             let is_settled = observation.as_ref().is_ok_and(|observation| observation.holds == awaited);
-            if is_settled || self.tester.player.now() >= deadline || self.mishaps.any() {
+            if is_settled || self.player.now() >= deadline || self.mishaps.any() {
                 break observation?;
             }
-            self.tester.player.wait(FRAMES_PER_LOOK).await;
-            self.tester.survey();
+            self.player.wait(FRAMES_PER_LOOK).await;
+            self.player.survey();
         };
         if holds != negated {
             return Ok(());
@@ -93,13 +93,13 @@ impl Script {
     }
 
     fn nodes_of(&self, name: &str) -> Result<Vec<Handle>, Refusal> {
-        let player = &self.tester.player;
+        let player = &self.player;
         find(player, name).map(|named| named.nodes).ok_or_else(|| unknown(player, name))
     }
 
     /// The box around what is there of a place.
     fn bounds_of(&self, place: &Place) -> Result<Option<Aabb>, Refusal> {
-        let scene = &self.tester.player.scene;
+        let scene = &self.player.scene;
         Ok(match place {
             Place::Point(point) => Some(Aabb::new(vector(*point), vector(*point))),
             Place::Object(name) => {
@@ -111,17 +111,17 @@ impl Script {
     }
 
     fn observe(&self, name: &str, claim: &Claim) -> Result<Observation, Refusal> {
-        let (scene, nodes) = (&self.tester.player.scene, self.nodes_of(name)?);
+        let (scene, nodes) = (&self.player.scene, self.nodes_of(name)?);
         let is_shown = nodes.iter().any(|&node| scene.node(node).is_shown());
         Ok(match claim {
             Claim::Move => {
-                let ways = nodes.iter().map(|&node| scene.node(node).travelled - self.baseline.get(node).1);
+                let ways = nodes.iter().map(|&node| scene.node(node).travelled - self.start.get(node).1);
                 let metres = ways.fold(0.0, f32::max);
                 let moved = format!("it has moved {metres:.2} m since the last gesture began");
                 observed(metres >= MOVED_METRES, &moved, "it has not moved since the last gesture began")
             }
             Claim::Change => observed(
-                nodes.iter().any(|&node| Looks::of(scene.node(node)) != self.baseline.get(node).0),
+                nodes.iter().any(|&node| Looks::of(scene.node(node)) != self.start.get(node).0),
                 "it looks different from when the last gesture began",
                 "it looks as it did when the last gesture began",
             ),

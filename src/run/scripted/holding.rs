@@ -6,12 +6,16 @@ use super::Script;
 use super::expectations::gap;
 use super::names::find;
 use super::protocol::{Place, Refusal, Way};
-use crate::evidence::carry::Held;
-use crate::evidence::fire::{brandish, second_buttons, shoot};
-use crate::evidence::hold::tugs;
-use crate::evidence::socket::seat;
-use crate::evidence::watch::{Watch, effects, has_lasting, is_answer};
+use crate::evidence::fire::{BRANDISH, second_buttons};
+use crate::evidence::hold::is_in_hand;
+use crate::evidence::items::{FALL, Held};
+use crate::evidence::judges::sieve::Question;
+use crate::evidence::perform::{Manner, Outcome, fire};
+use crate::evidence::socket::{MOUTHS, seat};
+use crate::journal::reason::Reason;
 use crate::journal::symptom::FindingKind;
+use crate::motion::gesture::Move;
+use crate::motion::recording::effects;
 use crate::oracles::collision::unresponsive;
 use crate::scene::catalog::Body;
 use crate::scene::description::vector;
@@ -19,9 +23,6 @@ use crate::scene::flow::{Effect, Kind};
 
 /// An item that comes to rest farther than this from a receptacle is not in it.
 const SEATED_METRES: f32 = 0.1;
-/// The ways into a receptacle that [`seat`] knows.
-const MOUTHS: usize = 3;
-const SHOT_PATIENCE_FRAMES: u32 = 120;
 
 impl Script {
     pub(super) async fn grab(&mut self, name: &str, way: Way) -> Result<(), Refusal> {
@@ -32,7 +33,7 @@ impl Script {
         let (flow, mut tries) = (self.flow(Kind::Manipulate, &body.id, None), 0);
         for recipe in self.recipes_for(&flow, way)? {
             self.spare_other_hand(recipe.approach.hand);
-            if let Ok(held) = self.tester.try_take(&body, recipe.approach, &mut Vec::new()).await {
+            if let Ok(held) = self.items.try_take(&mut self.player, &body, recipe.approach, &mut Vec::new()).await {
                 let body = self.unite(name, body);
                 self.remember(&self.flow(Kind::Manipulate, &body.id, None), recipe);
                 self.held.push(Held { body, ..held });
@@ -44,12 +45,12 @@ impl Script {
                 break;
             }
         }
-        Err(unresponsive(&self.tester, &flow, tries).into())
+        Err(unresponsive(&self.player, &flow, tries).into())
     }
 
     /// What has been picked up as one is one object from now on.
     fn unite(&mut self, name: &str, body: Body) -> Body {
-        let player = &mut self.tester.player;
+        let player = &mut self.player;
         let root = find(player, name).and_then(|named| named.root).unwrap_or(body.lead());
         let whole = player.catalog.unite(&player.scene, root, &body.meshes);
         whole.and_then(|whole| player.body(&whole.id)).unwrap_or(body)
@@ -67,13 +68,13 @@ impl Script {
             Place::Point(point) => vector(*point),
             Place::Object(name) => {
                 let body = self.reach(name).await?;
-                self.tester.player.centre(&body)
+                self.player.centre(&body)
             }
         };
         let held = self.take_held()?;
-        self.tester.carry(&held, to).await;
-        let (short, item) = (self.tester.player.centre(&held.body).distance(to), held.body.id.clone());
-        let left_behind = short > SEATED_METRES && self.tester.player.body(&item).is_some();
+        held.carry(&mut self.player, to).await;
+        let (short, item) = (self.player.centre(&held.body).distance(to), held.body.id.clone());
+        let left_behind = short > SEATED_METRES && self.player.body(&item).is_some();
         self.held.push(held);
         if left_behind {
             let message = format!("{item} did not follow the hand: it stopped {short:.2} m short.");
@@ -87,10 +88,10 @@ impl Script {
         // Some apps let go only at a second press.
         for toggled in [held.toggled, true] {
             held.toggled = toggled;
-            self.tester.let_go(&held).await;
-            if !self.tester.withdraw(&held).await {
+            held.let_go(&mut self.player).await;
+            if !held.withdraw(&mut self.player).await {
                 self.withdraw_hand(held.stance.approach.hand).await;
-                self.tester.await_rest(&held.body, 6, 180).await;
+                held.make(&mut self.player, &[FALL]).await;
                 return Ok(());
             }
         }
@@ -106,33 +107,33 @@ impl Script {
         approaches.dedup();
         approaches.sort_by_key(|approach| approach.button != known);
         if known.is_none() {
-            brandish(&mut self.tester, &held).await;
+            held.make(&mut self.player, &BRANDISH).await;
         }
         let mut tries = 0;
         for approach in approaches {
             tries += 1;
-            match shoot(&mut self.tester, &held, approach, SHOT_PATIENCE_FRAMES).await {
-                Some(signs) if is_answer(&signs) => {
+            match fire(&mut self.player, &flow, &held, approach, Manner::default()).await {
+                Outcome::Worked { mut showings, .. } => {
                     self.remember(&flow, approach.into());
                     self.held.push(held);
-                    return Ok(effects(&signs));
+                    return Ok(showings.remove(0).effects);
                 }
-                Some(_) => {}
-                None => {
+                Outcome::Failed(reasons, _) if matches!(reasons[..], [Reason::NotHeld { .. }]) => {
                     // That button only made the hand let go.
-                    self.tester.player.release_all(grab.hand);
-                    let Some(again) = self.tester.take(&held.body.id).await else {
-                        return Err(unresponsive(&self.tester, &flow, tries).into());
+                    self.player.release_all(grab.hand);
+                    let Some(again) = self.items.take(&mut self.player, &held.body.id).await else {
+                        return Err(unresponsive(&self.player, &flow, tries).into());
                     };
                     held = again;
                 }
+                _ => {}
             }
             if self.must_stop() {
                 break;
             }
         }
         self.held.push(held);
-        Err(unresponsive(&self.tester, &flow, tries).into())
+        Err(unresponsive(&self.player, &flow, tries).into())
     }
 
     /// The hand is empty afterwards, whether or not the receptacle took the item.
@@ -143,39 +144,43 @@ impl Script {
         let result = self.try_each_mouth(held, &receptacle).await;
         self.withdraw_hand(hand).await;
         // The proof for a socket is the item meeting the receptacle, not the hand meeting the item.
-        self.tester.contacts.retain(|contact| contact.object == receptacle.id);
+        self.player.attempt.contacts.retain(|contact| contact.object == receptacle.id);
         let flow = self.flow(Kind::Socket, &item, Some(&receptacle.id));
-        result.map_err(|tries| unresponsive(&self.tester, &flow, tries).into())
+        result.map_err(|tries| unresponsive(&self.player, &flow, tries).into())
     }
 
     /// Failing, gives the number of tries.
     async fn try_each_mouth(&mut self, mut held: Held, receptacle: &Body) -> Result<Vec<Effect>, usize> {
         let (item, stance) = (held.body.clone(), held.stance);
         let expected = self.flow(Kind::Socket, &item.id, Some(&receptacle.id)).effects;
-        let tester = &mut self.tester;
-        tester.player.shift(stance.approach.hand, Vec3::Y * 0.05, 4).await;
-        let watch = Watch::start(tester, stance.approach);
+        let Self { player, items, .. } = self;
+        held.make(player, &[Move::Shift(Vec3::Y * 0.05, 4)]).await;
+        let (question, mut recording) =
+            (Question::new(Kind::Socket, Some(&item.id)), player.begin(stance.approach, &[item.lead()]));
         for mouth in 0..MOUTHS {
-            let seating = seat(tester, held, receptacle, mouth, &expected).await.ok();
+            let seating = seat(player, items, held, receptacle, mouth, Some(&expected)).await.ok();
             held = Held { body: item.clone(), stance, toggled: true };
-            let is_gone = tester.player.body(&item.id).is_none();
-            if !is_gone && tugs(tester, &item, &stance).await {
+            let is_gone = player.body(&item.id).is_none();
+            if !is_gone && is_in_hand(player, &item, &stance).await {
                 // It is let go at a second press, which the next try makes.
                 continue;
             }
-            let scene = &tester.player.scene;
+            let scene = &player.scene;
             let is_there =
                 is_gone || gap(&scene.bounds(&item.meshes), &scene.bounds(&receptacle.meshes)) < SEATED_METRES;
-            let mut signs = watch.signs(tester, &item.meshes);
-            signs.retain(|sign| sign.node.is_some() && sign.effect.object != item.id);
+            player.update(&mut recording);
+            let mut events = question.credible(&recording);
+            events.retain(|event| event.node.is_some() && !question.is_about(event));
             match seating {
-                Some(seating) if is_there => return Ok(seating.effects),
+                Some(seating) if is_there => return Ok(seating.showing.effects),
                 // With no scene file, no effect is known beforehand, so any that lasts will do.
-                None if is_there && has_lasting(&signs) => return Ok(effects(&signs)),
+                None if is_there && events.iter().any(|event| !event.effect.passing) => {
+                    return Ok(effects(events, &[]));
+                }
                 _ if mouth + 1 == MOUTHS || self.mishaps.any() => return Err(mouth + 1),
                 _ => {}
             }
-            match tester.take(&item.id).await {
+            match items.take(player, &item.id).await {
                 Some(again) => held = again,
                 // The receptacle will not give it back.
                 None if is_there => return Ok(Vec::new()),

@@ -8,7 +8,7 @@ use super::protocol::Refusal;
 use crate::journal::entry::Entry;
 use crate::journal::settings::Ignore;
 use crate::journal::symptom::FindingKind;
-use crate::motion::controls::{Command, Controls};
+use crate::motion::posture::{Command, Posture};
 use crate::motion::world::World;
 use crate::report::text;
 use crate::scene::frame::{Frame, PageEvent};
@@ -28,8 +28,8 @@ impl Mishaps {
     }
 
     /// The same world, listened to. The player reports an exception once, but here it must fail every call it is in.
-    pub fn overhear(&self, world: Box<dyn World>) -> Box<dyn World> {
-        Box::new(Overheard { world, mishaps: self.clone() })
+    pub fn watch(&self, world: Box<dyn World>) -> Box<dyn World> {
+        Box::new(Watched { world, mishaps: self.clone() })
     }
 
     pub fn any(&self) -> bool {
@@ -47,14 +47,14 @@ impl Mishaps {
     }
 }
 
-struct Overheard {
+struct Watched {
     world: Box<dyn World>,
     mishaps: Mishaps,
 }
 
-impl World for Overheard {
-    fn poll_frame(&mut self, controls: &Controls) -> Poll<Frame> {
-        let frame = ready!(self.world.poll_frame(controls));
+impl World for Watched {
+    fn poll_frame(&mut self, posture: &Posture) -> Poll<Frame> {
+        let frame = ready!(self.world.poll_frame(posture));
         for event in &frame.events {
             if let PageEvent::Exception { message, stack } = event {
                 let message = format!("The app threw {}", text::block(message, LONGEST_MESSAGE));

@@ -10,21 +10,19 @@ pub mod protocol;
 use std::future::poll_fn;
 use std::task::Poll;
 
-use self::expectations::Baseline;
+use self::expectations::Start;
 use self::mishaps::Mishaps;
 use self::protocol::{Answer, Refusal, Request, Sighting};
 use super::protocol::Assignment;
-use crate::evidence::carry::Held;
-use crate::evidence::tester::Tester;
+use crate::evidence::items::{Held, Items};
 use crate::journal::entry::{Entry, PageFacts};
 use crate::journal::knowledge::Knowledge;
 use crate::journal::record::Journal;
 use crate::journal::settings::Settings;
 use crate::journal::symptom::FindingKind;
-use crate::motion::controls::FRAMES_PER_SECOND;
 use crate::motion::player::Player;
+use crate::motion::posture::{FRAMES_PER_SECOND, Sources};
 use crate::motion::world::World;
-use crate::scene::catalog::Catalog;
 use crate::scene::description::point;
 use crate::scene::flow::{Effect, Kind};
 use crate::scene::live::Scene;
@@ -48,7 +46,7 @@ pub fn assignment(settings: &Settings) -> serde_json::Result<Assignment> {
         episode: 0,
         purpose: "following a script".to_owned(),
         seed: settings.seed(),
-        sources: settings.input.unwrap_or_default().into(),
+        sources: Sources::of(settings.input.unwrap_or_default(), settings.input),
         enter: settings.enter.clone(),
         pictures: false,
         brief: serde_json::to_string(settings)?,
@@ -58,11 +56,11 @@ pub fn assignment(settings: &Settings) -> serde_json::Result<Assignment> {
 pub async fn serve(settings: Settings, page: PageFacts, world: Box<dyn World>, scene: Scene, mut caller: impl Caller) {
     let (input, mishaps) = (settings.input.unwrap_or_default(), Mishaps::ignoring(&settings.ignore));
     let knowledge = Knowledge::of(&Journal::new(settings));
-    let player = Player::new(mishaps.overhear(world), scene, Catalog::new(knowledge.objects.clone()), input);
-    let mut tester = Tester::new(player, knowledge);
-    tester.record(Entry::Entered { page });
-    tester.calibrate().await;
-    let mut script = Script { baseline: Baseline::of(&tester.player.scene), tester, held: Vec::new(), mishaps };
+    let mut player = Player::new(mishaps.watch(world), scene, knowledge, input, Some(input));
+    player.record(Entry::Entered { page });
+    player.arrive().await;
+    let mut script =
+        Script { start: Start::of(&player.scene), player, items: Items::default(), held: Vec::new(), mishaps };
     let mut result = Ok(Answer::default());
     loop {
         // What follows a throw is only its consequence, so the throw is what is told.
@@ -74,10 +72,11 @@ pub async fn serve(settings: Settings, page: PageFacts, world: Box<dyn World>, s
 }
 
 struct Script {
-    tester: Tester,
+    player: Player,
+    items: Items,
     /// In the order they were picked up.
     held: Vec<Held>,
-    baseline: Baseline,
+    start: Start,
     mishaps: Mishaps,
 }
 
@@ -85,21 +84,23 @@ impl Script {
     async fn carry_out(&mut self, request: Request) -> Result<Answer, Refusal> {
         let is_gesture = request.is_gesture();
         if is_gesture {
-            if self.tester.player.is_cut_off() {
+            if self.player.is_cut_off() {
                 return Err(Refusal::finding(FindingKind::Hang, "The app has left VR or stopped drawing."));
             }
-            self.baseline = Baseline::of(&self.tester.player.scene);
-            self.tester.contacts.clear();
+            self.start = Start::of(&self.player.scene);
         }
         let lists_objects = matches!(request, Request::Objects);
         let effects = self.act(request).await;
         if is_gesture {
-            self.tester.player.wait(FRAMES_AFTER_GESTURE).await;
+            self.player.wait(FRAMES_AFTER_GESTURE).await;
         }
-        self.tester.survey();
-        self.tester.player.take_path();
+        self.player.survey();
+        self.player.close_attempt(is_gesture && effects.is_ok());
         Ok(Answer {
-            effects: effects?,
+            effects: effects?
+                .into_iter()
+                .map(|seen| Effect { passing: seen.passing, ..Effect::new(seen.object, seen.change) })
+                .collect(),
             objects: if lists_objects { self.objects() } else { Vec::new() },
             refusal: None,
         })
@@ -117,7 +118,7 @@ impl Script {
             Request::Grab { object, way } => self.grab(&object, way).await?,
             Request::MoveTo { place } => self.move_to(&place).await?,
             Request::Release => self.release().await?,
-            Request::Wait { seconds } => self.tester.player.wait(frames(seconds)?).await,
+            Request::Wait { seconds } => self.player.dwell(frames(seconds)?).await,
             Request::Objects => {}
             Request::Expect { object, claim, negated, within } => self.expect(&object, &claim, negated, within).await?,
         }
@@ -125,7 +126,7 @@ impl Script {
     }
 
     fn objects(&self) -> Vec<Sighting> {
-        let Player { scene, catalog, .. } = &self.tester.player;
+        let Player { scene, catalog, .. } = &self.player;
         let sightings = catalog.bodies(scene).map(|body| {
             let bounds = scene.bounds(&body.meshes);
             Sighting { id: body.id, position: point(bounds.center()), size: point(bounds.extents()) }
@@ -135,7 +136,7 @@ impl Script {
 
     /// Further tries would only hide what went wrong.
     fn must_stop(&self) -> bool {
-        self.mishaps.any() || self.tester.player.is_cut_off()
+        self.mishaps.any() || self.player.is_cut_off()
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::Script;
 use super::protocol::Refusal;
 use crate::journal::symptom::FindingKind;
-use crate::motion::controls::FRAMES_PER_SECOND;
 use crate::motion::player::Player;
+use crate::motion::posture::FRAMES_PER_SECOND;
 use crate::report::text;
 use crate::scene::catalog::Body;
 use crate::scene::frame::{Handle, flags};
@@ -82,18 +82,18 @@ impl Script {
     /// Waits for an object that a gesture can be aimed at.
     pub(super) async fn reach(&mut self, name: &str) -> Result<Body, Refusal> {
         for _ in 0..LATE_ARRIVAL_SECONDS * 2 {
-            if let Some(body) = body(&self.tester.player, name) {
+            if let Some(body) = body(&self.player, name) {
                 return Ok(body);
             }
-            self.tester.player.wait(FRAMES_PER_SECOND / 2).await;
-            self.tester.survey();
+            self.player.wait(FRAMES_PER_SECOND / 2).await;
+            self.player.survey();
         }
-        Err(match find(&self.tester.player, name) {
+        Err(match find(&self.player, name) {
             Some(_) => Refusal::finding(
                 FindingKind::Missing,
                 format!("{} is hidden, is not in the scene now, or has no shape to aim at.", quoted(name)),
             ),
-            None => unknown(&self.tester.player, name),
+            None => unknown(&self.player, name),
         })
     }
 }

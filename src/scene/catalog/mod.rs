@@ -34,6 +34,8 @@ pub struct Catalog {
     wholes: HashMap<String, String>,
     /// Copies of a spawned object, which stand in once the original is gone.
     copies: HashMap<Handle, String>,
+    /// The objects that are known to move as these nodes do.
+    movers: HashMap<Handle, String>,
     surveyed: bool,
 }
 
@@ -53,6 +55,23 @@ impl Catalog {
     pub fn update(&mut self, object: SceneObject) {
         self.wholes.extend(object.parts.iter().map(|part| (part.clone(), object.id.clone())));
         self.objects.insert(object.id.clone(), object);
+    }
+
+    /// Lets one mesh go on as the object that another was.
+    pub fn hand_over(&mut self, from: Handle, to: Handle) {
+        if let Some(id) = self.ids.get(&from).cloned() {
+            self.ids.insert(to, id.clone());
+            self.meshes.insert(id, to);
+        }
+    }
+
+    pub fn note_mover(&mut self, root: Handle, id: &str) {
+        self.movers.insert(root, id.to_owned());
+    }
+
+    /// The object that was found to move with this node when it was held.
+    pub fn moved_by(&self, root: Handle) -> Option<&str> {
+        self.movers.get(&root).map(String::as_str)
     }
 
     /// The object that an id is, or is a part of.

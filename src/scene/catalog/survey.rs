@@ -20,6 +20,9 @@ const MOVED_METRES: f32 = 0.03;
 /// A new thing that is still moving may be a bullet. After this many frames it is taken to be staying.
 const LONGEST_FLIGHT_FRAMES: u32 = 240;
 
+/// The radius of the largest thing that a text beside it is taken to label.
+const LARGEST_LABELLED_METRES: f32 = 0.5;
+
 impl Catalog {
     /// Gives an id to every mesh that has none. Returns the objects that are new or have changed.
     pub fn survey(&mut self, scene: &Scene) -> Vec<SceneObject> {
@@ -62,6 +65,7 @@ impl Catalog {
                 self.copies.insert(mesh, original.id.clone());
                 continue;
             } else {
+                object.label = label(scene, &namer, mesh);
                 let stem = stem(object.name.as_deref(), object.shape.as_deref().unwrap_or_default());
                 object.id = self.unused_id(&stem, namesakes.entry(stem.clone()).or_insert(1));
                 self.objects.insert(object.id.clone(), object.clone());
@@ -90,6 +94,17 @@ fn sighting(scene: &Scene, namer: &Namer, mesh: Handle, spawned: bool) -> SceneO
         worn: scene.node(mesh).worn,
         ..SceneObject::default()
     }
+}
+
+/// Its own words, or those of the text that is fixed to it.
+fn label(scene: &Scene, namer: &Namer, mesh: Handle) -> Option<String> {
+    let node = scene.node(mesh);
+    let lies_on_it = |&text: &Handle| scene.node(text).centre.distance(node.centre) < node.radius;
+    let texts = namer.texts_under(mesh).iter().chain(namer.texts_under(node.state.parent)).copied().filter(lies_on_it);
+    // Scenery stands near many words, and bears none of them.
+    let is_control = node.radius < LARGEST_LABELLED_METRES;
+    let own = (node.state.content != 0).then_some(mesh);
+    own.into_iter().chain(texts.filter(|_| is_control)).find_map(|each| scene.look(each).text)
 }
 
 fn place(object: &SceneObject) -> Vec3 {

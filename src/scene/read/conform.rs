@@ -6,7 +6,6 @@
 use serde_json::{Map, Value};
 
 use super::error::{choices, quote};
-use super::json::Step;
 
 pub struct Mistake {
     pub path: Vec<Step>,
@@ -209,4 +208,11 @@ fn expected(what: &str, value: &Value) -> Mistake {
         other => other.to_string(),
     };
     Mistake::new(format!("expected {what}, but found {found}."))
+}
+
+/// One step of the way to a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Key(String),
+    Index(usize),
 }

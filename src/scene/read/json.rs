@@ -10,6 +10,7 @@ use serde_json::Value;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
+pub use super::conform::Step;
 use super::conform::{conform, fold, is_remark};
 use super::error::{ReadError, quote};
 use super::text::decode;
@@ -27,13 +28,6 @@ pub fn read_json<T: DeserializeOwned + JsonSchema>(file_name: &str, bytes: &[u8]
 /// Refuses a file whose `format` is above `newest`. Call it before [`read_json`], which would stop at a new key.
 pub fn check_format(file_name: &str, bytes: &[u8], newest: u32) -> Result<(), ReadError> {
     Document::new(file_name, bytes)?.check_format(newest)
-}
-
-/// One step of the way to a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    Key(String),
-    Index(usize),
 }
 
 impl From<&str> for Step {

@@ -8,7 +8,7 @@ use super::scene_json::with_grabs;
 use crate::scene::description::Description;
 
 /// What was learnt about a flow goes on lines of its own, below what the flow is.
-const OWN_LINE: [&str; 4] = ["needs", "while", "recipe", "effects"];
+const OWN_LINE: [&str; 5] = ["needs", "while", "recipe", "effects", "then"];
 
 /// A wait for a flow that the description lacks is left out, since the file would be refused for it.
 pub fn write_description(description: &Description) -> String {
@@ -32,8 +32,27 @@ pub fn write_description(description: &Description) -> String {
 fn entry(object: &Map<String, Value>) -> String {
     let (below, first): (Vec<_>, Vec<_>) = object.iter().partition(|(key, _)| OWN_LINE.contains(&key.as_str()));
     let first = first.into_iter().map(member).collect::<Vec<_>>().join(", ");
-    let lines: Vec<_> = std::iter::once(first).chain(below.into_iter().map(member)).collect();
+    let lines: Vec<_> = std::iter::once(first).chain(below.into_iter().map(listed)).collect();
     format!("{{ {} }}", lines.join(",\n      "))
+}
+
+/// Each effect has a line of its own, so that a changed value is one changed line.
+fn listed((key, value): (&String, &Value)) -> String {
+    fn rows(value: &Value, indent: &str) -> String {
+        let Some(items) =
+            value.as_array().filter(|items| items.len() > 1 || items.first().is_some_and(Value::is_array))
+        else {
+            return inline(value);
+        };
+        let deeper = format!("{indent}  ");
+        let rows: Vec<_> = items.iter().map(|item| format!("{deeper}{}", rows(item, &deeper))).collect();
+        format!("[\n{}\n{indent}]", rows.join(",\n"))
+    }
+    if matches!(key.as_str(), "effects" | "then") {
+        format!("\"{key}\": {}", rows(value, "      "))
+    } else {
+        member((key, value))
+    }
 }
 
 fn member((key, value): (&String, &Value)) -> String {

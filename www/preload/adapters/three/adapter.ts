@@ -15,6 +15,7 @@ import { lookOfLight, lookOfMaterials, lookOfScene } from "./looks.ts";
 import { type MeshUiText, isMeshUiText, meshOfText } from "./mesh-ui.ts";
 import { Skins } from "./skins.ts";
 import { type Sort, sortOf } from "./sorts.ts";
+import type { Node, Thing } from "./things.ts";
 import { readSprite } from "./sprites.ts";
 import { type TroikaText, isTroikaText, lookOfTroikaText, readTroikaText } from "./troika.ts";
 import {
@@ -29,14 +30,6 @@ import {
 import type { ThreeWatch } from "./watch.ts";
 
 const BACK_SIDE = 1;
-
-/** Any object of a scene. */
-export type Thing = THREE.Object3D &
-  Partial<Pick<THREE.InstancedMesh, "geometry" | "material" | "morphTargetInfluences">> & {
-    [flag in `is${"Mesh" | "InstancedMesh" | "Line" | "Points" | "Sprite" | "Light" | "Scene" | "Camera"}`]?: boolean;
-  } & { text?: unknown };
-
-export type Node = Thing | Instance<Thing>;
 
 export class ThreeAdapter implements Adapter<Node> {
   readonly engine: string = "three";

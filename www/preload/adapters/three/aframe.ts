@@ -6,7 +6,8 @@ import { listensTo } from "../../events/listeners.ts";
 import type { Declared, Description, Matrix, Ray, Reading } from "../../scene/adapter.ts";
 import { mixText } from "../../scene/hash.ts";
 import { Instance } from "../../scene/instances.ts";
-import { type Node, type Thing, ThreeAdapter } from "./adapter.ts";
+import { ThreeAdapter } from "./adapter.ts";
+import type { Node, Thing } from "./things.ts";
 
 interface Component {
   data?: Record<string, unknown>;

@@ -6,7 +6,7 @@ import { mix, mixNumbers } from "../../scene/hash.ts";
 import { Instance, MOST_INSTANCES, WHITE } from "../../scene/instances.ts";
 import { Shapes } from "../../scene/shapes.ts";
 import { type Colour, colourAt } from "../../scene/values.ts";
-import type { Node, Thing } from "./adapter.ts";
+import type { Node, Thing } from "./things.ts";
 import { revisionOf } from "./geometry.ts";
 
 interface Slot {

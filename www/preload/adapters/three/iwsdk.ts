@@ -3,7 +3,7 @@ import type { Object3D } from "three";
 import type { Role } from "../../../../pkg/protocol.d.ts";
 import type { Declared } from "../../scene/adapter.ts";
 import { trapAssignment } from "../trap.ts";
-import type { Node, Thing } from "./adapter.ts";
+import type { Node, Thing } from "./things.ts";
 import type { Handles } from "./handles.ts";
 import { MODEL_PARTS, PmndrsAdapter } from "./pmndrs.ts";
 import type { ThreeWatch } from "./watch.ts";

@@ -1,5 +1,5 @@
 // three-mesh-ui's text. It makes a new mesh whenever it is laid out, so the component stands for that mesh.
-import type { Thing } from "./adapter.ts";
+import type { Thing } from "./things.ts";
 
 export type MeshUiText = Thing & { isText: true; content?: unknown; textContent?: Thing };
 

@@ -2,7 +2,8 @@
 import type { Material, Object3D } from "three";
 import type { Hand } from "../../../../pkg/protocol.d.ts";
 import { type Declared, type Ray, rayAlongZ } from "../../scene/adapter.ts";
-import { type Node, type Thing, ThreeAdapter } from "./adapter.ts";
+import { ThreeAdapter } from "./adapter.ts";
+import type { Node, Thing } from "./things.ts";
 import type { Handles } from "./handles.ts";
 import type { ThreeWatch } from "./watch.ts";
 

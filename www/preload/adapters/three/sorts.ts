@@ -1,5 +1,5 @@
 // Tells apart the objects that are not read as plain meshes and groups.
-import type { Thing } from "./adapter.ts";
+import type { Thing } from "./things.ts";
 import { isBatch } from "./batches.ts";
 import { isMeshUiText } from "./mesh-ui.ts";
 import { isTroikaText } from "./troika.ts";

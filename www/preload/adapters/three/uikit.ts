@@ -7,7 +7,7 @@ import { parseColour } from "../../drawing/canvas/styles.ts";
 import { FLAG, type Reading } from "../../scene/adapter.ts";
 import { mixNumber, mixText } from "../../scene/hash.ts";
 import { opacityOf } from "../../scene/values.ts";
-import type { Thing } from "./adapter.ts";
+import type { Thing } from "./things.ts";
 import { hexOfAny, mixAnyColour } from "./colours.ts";
 import type { Material } from "./hashes.ts";
 import { lookOfMaterials } from "./looks.ts";

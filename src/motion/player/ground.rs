@@ -2,16 +2,39 @@
 
 use glam::Vec3;
 
-use super::player::Player;
+use super::Player;
 use crate::scene::catalog::Body;
 use crate::scene::description::Rest;
-use crate::scene::frame::Handle;
+use crate::scene::frame::{Handle, Role, flags};
 use crate::scene::shapes::Hit;
 
 /// A player whose head is this far over an edge still has a foot on the ground.
 const FOOTHOLD_METRES: f32 = 0.3;
 
+/// A player within this distance of a pad's middle stands on it.
+const PAD_METRES: f32 = 0.35;
+/// Rays that look for the ground under the player start this high.
+const KNEE_METRES: f32 = 0.5;
+
 impl Player {
+    /// The ground that the player has landed on. Under a rug there may be a floor, so what is declared comes first.
+    pub fn landed_on(&self) -> Option<String> {
+        let mut hits: Vec<_> = [self.head().with_y(self.floor_level()), self.origin()]
+            .iter()
+            .flat_map(|&place| self.scene.cast(place + Vec3::Y * KNEE_METRES, Vec3::NEG_Y))
+            .filter(|hit| self.is_ground(&[hit.mesh]))
+            .collect();
+        let hinted =
+            |hit: &Hit| (self.scene.declares(hit.mesh, Role::Teleport), self.scene.node(hit.mesh).has(flags::AIMED_AT));
+        hits.sort_by_key(|hit| std::cmp::Reverse(hinted(hit)));
+        hits.iter().find_map(|hit| self.catalog.owner(hit.mesh)).map(str::to_owned)
+    }
+
+    /// Apps put either the head or the middle of the play area on a pad.
+    pub fn is_on(&self, pad: &Body) -> bool {
+        [self.head(), self.origin()].iter().any(|place| (*place - self.centre(pad)).with_y(0.0).length() < PAD_METRES)
+    }
+
     /// Something wide and flat that the player could stand on.
     pub fn is_ground(&self, meshes: &[Handle]) -> bool {
         let bounds = self.scene.bounds(meshes);

@@ -1,9 +1,9 @@
 //! Smooth movement of the head and hands. Targets are given in the world; poses are kept in tracking space.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
-use super::controls::{Controls, FRAMES_PER_SECOND, Pose};
-use super::player::Player;
+use super::Player;
+use crate::motion::posture::{FRAMES_PER_SECOND, Pose, Posture, facing, level};
 use crate::scene::flow::{Approach, Hand, Input, Motion, Reach};
 
 /// A brisk arm, in metres a second.
@@ -18,19 +18,11 @@ const CONTROLLER_PALM: Vec3 = Vec3::new(0.0, -0.008, 0.025);
 const PINCH_POINT: Vec3 = Vec3::new(0.0, -0.025, -0.012);
 const LEFT_FINGERTIP: Vec3 = Vec3::new(0.031, 0.063, -0.041);
 
-/// The rotation that points -Z along a direction, with no roll.
-pub fn facing(direction: Vec3) -> Quat {
-    let back = -direction.try_normalize().unwrap_or(Vec3::NEG_Z);
-    let right = Vec3::Y.cross(back).try_normalize().unwrap_or(Vec3::X);
-    Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize()
-}
-
-/// A direction's heading on the ground.
-pub fn level(direction: Vec3) -> Vec3 {
-    direction.with_y(0.0).try_normalize().unwrap_or(Vec3::NEG_Z)
-}
-
 fn between(from: Pose, to: Pose, share: f32) -> Pose {
+    // Rounding must not make what keeps still seem to move.
+    if from == to || share >= 1.0 {
+        return to;
+    }
     Pose {
         position: from.position.lerp(to.position, share),
         rotation: from.rotation.slerp(to.rotation, share).normalize(),
@@ -39,16 +31,16 @@ fn between(from: Pose, to: Pose, share: f32) -> Pose {
 
 impl Player {
     pub fn tracking_point(&self, point: Vec3) -> Vec3 {
-        self.world_from_tracking.inverse().transform_point3(point)
+        self.world_from_tracking().inverse().transform_point3(point)
     }
 
     pub fn tracking_vector(&self, vector: Vec3) -> Vec3 {
-        self.world_from_tracking.inverse().transform_vector3(vector)
+        self.world_from_tracking().inverse().transform_vector3(vector)
     }
 
     /// The pose of whatever points: a hand, or with gaze the head.
     pub fn pose(&self, hand: Hand) -> Pose {
-        if self.input == Input::Gaze { self.controls.head } else { self.controls.hands[hand as usize].pose }
+        if self.input == Input::Gaze { self.posture.head } else { self.posture.hands[hand as usize].pose }
     }
 
     fn tip_offset(&self, approach: Approach) -> Vec3 {
@@ -69,13 +61,13 @@ impl Player {
     /// Where an approach acts from, in the world: the ray's origin, the palm or the fingertip.
     pub fn tip(&self, approach: Approach) -> Vec3 {
         let pose = self.pose(approach.hand);
-        self.world_from_tracking.transform_point3(pose.position + pose.rotation * self.tip_offset(approach))
+        self.world_from_tracking().transform_point3(pose.position + pose.rotation * self.tip_offset(approach))
     }
 
     /// The origin and direction of the app's own ray, in the world.
     pub fn ray(&self, hand: Hand) -> (Vec3, Vec3) {
         let direction =
-            self.world_from_tracking.transform_vector3(self.pose(hand).rotation * self.pointer_direction(hand));
+            self.world_from_tracking().transform_vector3(self.pose(hand).rotation * self.pointer_direction(hand));
         (self.tip(Approach { hand, ..Approach::default() }), direction.normalize_or(Vec3::NEG_Z))
     }
 
@@ -103,9 +95,9 @@ impl Player {
         Pose { position: pose.position + self.tracking_vector(shift), ..pose }
     }
 
-    /// Eases the head and both hands to where some controls have them. Buttons stay as they are.
-    pub async fn glide_all(&mut self, to: &Controls, frames: u32) {
-        let from = self.controls;
+    /// Eases the head and both hands to where a posture has them. Buttons stay as they are.
+    pub async fn glide_all(&mut self, to: &Posture, frames: u32) {
+        let from = self.posture;
         let sound = |pose: Pose| pose.position.is_finite() && pose.rotation.is_finite();
         if !sound(to.head) || !to.hands.iter().all(|hand| sound(hand.pose)) {
             return;
@@ -113,45 +105,41 @@ impl Player {
         for frame in 1..=frames {
             let time = frame as f32 / frames as f32;
             let share = time * time * (3.0 - 2.0 * time);
-            self.controls.head = between(from.head, to.head, share);
+            self.posture.head = between(from.head, to.head, share);
             for side in 0..2 {
-                self.controls.hands[side].pose = between(from.hands[side].pose, to.hands[side].pose, share);
+                self.posture.hands[side].pose = between(from.hands[side].pose, to.hands[side].pose, share);
             }
             self.frame().await;
         }
     }
 
-    fn with_pose(&self, hand: Hand, pose: Pose) -> Controls {
-        let mut controls = self.controls;
-        *(if self.input == Input::Gaze { &mut controls.head } else { &mut controls.hands[hand as usize].pose }) = pose;
-        controls
+    fn with_pose(&self, hand: Hand, pose: Pose) -> Posture {
+        let mut posture = self.posture;
+        *(if self.input == Input::Gaze { &mut posture.head } else { &mut posture.hands[hand as usize].pose }) = pose;
+        posture
     }
 
-    pub async fn glide(&mut self, hand: Hand, to: Pose, frames: u32) {
+    pub(super) async fn glide(&mut self, hand: Hand, to: Pose, frames: u32) {
         self.glide_all(&self.with_pose(hand, to), frames).await;
     }
 
-    pub async fn shift(&mut self, hand: Hand, shift: Vec3, frames: u32) {
-        self.glide(hand, self.shifted(self.pose(hand), shift), frames).await;
-    }
-
     /// Takes a hand to a pose by a way that brushes nothing small. With `walk`, the head comes along behind it.
-    pub async fn travel(&mut self, hand: Hand, to: Pose, walk: bool) {
+    pub(super) async fn travel(&mut self, hand: Hand, to: Pose, walk: bool) {
         let from = self.pose(hand);
-        let head = if walk && self.input != Input::Gaze { self.head_behind(hand, to) } else { self.controls.head };
+        let head = if walk && self.input != Input::Gaze { self.head_behind(hand, to) } else { self.posture.head };
         let detour =
             self.detour(from.position, to.position).map(|position| Pose { position, ..between(from, to, 0.5) });
         for (pose, head) in
-            detour.map(|pose| (pose, between(self.controls.head, head, 0.5))).into_iter().chain([(to, head)])
+            detour.map(|pose| (pose, between(self.posture.head, head, 0.5))).into_iter().chain([(to, head)])
         {
             let metres = self.pose(hand).position.distance(pose.position);
             // Rounded coarsely, so that a target which drifts a little does not change the run's timing.
             let frames = ((metres / SPEED * FRAMES_PER_SECOND as f32 / 5.0).ceil() as u32).clamp(1, 8) * 5;
-            let mut controls = self.with_pose(hand, pose);
+            let mut posture = self.with_pose(hand, pose);
             if self.input != Input::Gaze {
-                controls.head = head;
+                posture.head = head;
             }
-            self.glide_all(&controls, frames).await;
+            self.glide_all(&posture, frames).await;
         }
     }
 
@@ -163,7 +151,7 @@ impl Player {
     }
 
     fn detour(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
-        let [from, to] = [from, to].map(|point| self.world_from_tracking.transform_point3(point));
+        let [from, to] = [from, to].map(|point| self.world_from_tracking().transform_point3(point));
         let brushes = |start: Vec3, end: Vec3| {
             let (way, length) = ((end - start).normalize_or_zero(), start.distance(end));
             let in_the_way = |centre: Vec3, reach: f32| {
@@ -188,8 +176,8 @@ impl Player {
 
     /// Raises a hand out of the way, where it started.
     pub async fn park(&mut self, hand: Hand) {
-        let parked = Controls::default().hands[hand as usize].pose;
-        if self.input != Input::Gaze && self.pose(hand).position.distance(parked.position) > 0.01 {
+        let parked = Posture::default().hand(hand);
+        if self.input != Input::Gaze && !self.pose(hand).is_at(parked) {
             self.travel(hand, parked, false).await;
         }
     }

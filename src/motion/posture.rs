@@ -1,13 +1,16 @@
 //! What the core tells the emulator: poses and buttons once a frame, and now and then a command.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::flow::{Button, Hand};
+use crate::scene::flow::{Button, Hand, Input};
 
 /// The fixed step of virtual time is one over this.
 pub const FRAMES_PER_SECOND: u32 = 60;
+
+/// A player who is moved farther than this at once has been teleported.
+pub const JUMP_METRES: f32 = 0.25;
 
 /// No real hand is ever exactly level with the eyes, and engines that project it onto the screen divide by zero if it is.
 const TRACKING_ERROR: Vec3 = Vec3::new(0.00011, 0.00007, -0.00013);
@@ -19,8 +22,27 @@ pub struct Pose {
     pub rotation: Quat,
 }
 
+impl Pose {
+    /// It is in the same place, to the centimetre.
+    pub fn is_at(self, other: Self) -> bool {
+        self.position.distance(other.position) <= 0.01
+    }
+}
+
+/// The rotation that points -Z along a direction, with no roll.
+pub fn facing(direction: Vec3) -> Quat {
+    let back = -direction.try_normalize().unwrap_or(Vec3::NEG_Z);
+    let right = Vec3::Y.cross(back).try_normalize().unwrap_or(Vec3::X);
+    Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)).normalize()
+}
+
+/// A direction's heading on the ground.
+pub fn level(direction: Vec3) -> Vec3 {
+    direction.with_y(0.0).try_normalize().unwrap_or(Vec3::NEG_Z)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HandControls {
+pub struct HandPosture {
     /// Of the target-ray space.
     pub pose: Pose,
     /// Indexed by [`Button`].
@@ -30,17 +52,17 @@ pub struct HandControls {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Controls {
+pub struct Posture {
     pub head: Pose,
     /// Indexed by [`Hand`]: left, then right.
-    pub hands: [HandControls; 2],
+    pub hands: [HandPosture; 2],
 }
 
-impl Default for Controls {
+impl Default for Posture {
     fn default() -> Self {
         let at = |x, y, z| Pose { position: Vec3::new(x, y, z), rotation: Quat::IDENTITY };
         // The hands start raised, so that their rays rest on nothing.
-        let hand = |x| HandControls {
+        let hand = |x| HandPosture {
             pose: Pose { rotation: Quat::from_rotation_x(1.2), ..at(x, 1.4, 0.0) },
             buttons: [false; 7],
             pointing: false,
@@ -49,7 +71,19 @@ impl Default for Controls {
     }
 }
 
-impl Controls {
+impl Posture {
+    pub fn hand(&self, hand: Hand) -> Pose {
+        self.hands[hand as usize].pose
+    }
+
+    pub fn poses_mut(&mut self) -> impl Iterator<Item = &mut Pose> {
+        std::iter::once(&mut self.head).chain(self.hands.iter_mut().map(|hand| &mut hand.pose))
+    }
+
+    pub fn is_pressing(&self) -> bool {
+        self.hands.iter().any(|hand| hand.buttons.contains(&true))
+    }
+
     pub fn is_down(&self, hand: Hand, button: Button) -> bool {
         self.hands[hand as usize].buttons[button as usize]
     }
@@ -105,6 +139,10 @@ pub enum Command {
     EnterSession,
     /// Draw the next frame for real. Answered by a `picture` event.
     Picture,
+    /// Have the page's `Math.random` draw from this seed, or with none, go on where it left off before that.
+    Reseed {
+        seed: Option<u32>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,6 +157,18 @@ pub enum Sources {
     Gaze,
     /// A source that exists only while the right trigger is down, as on Vision Pro.
     TransientPointer,
+}
+
+impl Sources {
+    /// Unless the user has `asked` for gaze, the head looks about with the controllers still connected: an app that
+    /// never claimed to work without them must not be blamed for that.
+    pub fn of(input: Input, asked: Option<Input>) -> Self {
+        match input {
+            Input::Hands => Self::Hands,
+            Input::Gaze if asked == Some(Input::Gaze) => Self::Gaze,
+            Input::Controllers | Input::Gaze => Self::Controllers,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

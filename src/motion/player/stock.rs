@@ -1,0 +1,123 @@
+//! Taking stock of the scene, and writing what has been found in the journal.
+
+use glam::Vec3;
+
+use super::Player;
+use crate::journal::entry::{Delay, Entry};
+use crate::motion::baseline::Baseline;
+use crate::motion::gesture::{AFTERMATH, FINISH, LATE_FRAMES, Move};
+use crate::scene::catalog::Body;
+use crate::scene::description::SceneObject;
+use crate::scene::flow::{Approach, Change, Flow, Kind};
+use crate::scene::frame::Role;
+
+/// An app sets itself up in a session's first frames, and what it has dropped comes to rest.
+const SETTING_UP: [Move; 2] = [Move::Wait(10), Move::Settle { quiet: 15, most: 110 }];
+
+impl Player {
+    /// Lets the scene come to rest, gives the baseline its first look, and finds what shows the player.
+    pub async fn arrive(&mut self) {
+        self.make(Approach::default(), &[], &SETTING_UP).await;
+        self.history.baseline = Baseline::starting_at(self.now());
+        // What is on the move now never began, as far as the new baseline could tell.
+        let lately = self.now() - 1;
+        let moving = self.scene.tangible().filter(|(_, node)| node.changed_since(Change::Transform, lately));
+        for (mesh, _) in moving {
+            let channel = self.history.baseline.channel(&self.scene, mesh, Change::Transform);
+            self.history.baseline.sight(channel, false);
+        }
+        self.wait(LATE_FRAMES).await;
+        self.footing.viewpoint = self.head();
+        self.find_avatar(0).await;
+        self.survey();
+        self.mishaps.excuse_so_far();
+    }
+
+    /// Gives ids to whatever has appeared.
+    pub fn survey(&mut self) {
+        self.find_worn();
+        self.scene.remember_new();
+        let objects = self.catalog.survey(&self.scene);
+        if !objects.is_empty() {
+            self.record(Entry::Seen { objects });
+        }
+    }
+
+    /// Waits out what a flow has set off, late effects too if `long`, and takes stock.
+    pub async fn aftermath(&mut self, long: bool) {
+        self.make(Approach::default(), &[], &[if long { AFTERMATH } else { FINISH }]).await;
+        self.survey();
+    }
+
+    /// Where the player looks at things from: apps face their controls that way.
+    pub fn viewpoint(&self) -> Vec3 {
+        self.footing.viewpoint
+    }
+
+    /// A flow has moved or turned the player.
+    pub fn is_displaced(&self) -> bool {
+        self.footing.is_displaced
+    }
+
+    pub fn note_displacement(&mut self) {
+        self.footing.is_displaced = true;
+    }
+
+    /// Takes the place that the player has been moved to for the start.
+    pub fn accept_displacement(&mut self) {
+        if std::mem::take(&mut self.footing.is_displaced) {
+            self.footing.viewpoint = self.head();
+        }
+    }
+
+    /// The last frame in which the app moved or turned the player.
+    pub fn viewer_moved(&self) -> u32 {
+        self.footing.moved
+    }
+
+    /// Notes a flow that the app has just shown, and what declared it if anything did. With `delays`, it is a claim
+    /// that a fresh scene has yet to bear out.
+    pub fn activate(&mut self, flow: Flow, delays: Option<Vec<Delay>>) {
+        if self.knowledge.flow(&flow.id).is_none()
+            && let Some(by) = self.declarer(&flow)
+        {
+            self.record(Entry::Declared { flow: flow.clone(), by });
+        }
+        self.footing.is_displaced |= flow.moves_player();
+        self.record(Entry::Activated {
+            at: self.seconds(),
+            flow,
+            sure: delays.is_none(),
+            delays: delays.unwrap_or_default(),
+        });
+    }
+
+    fn declarer(&self, flow: &Flow) -> Option<String> {
+        let roles: &[Role] = match flow.kind {
+            Kind::Select | Kind::Poke => &[Role::Select, Role::Poke],
+            Kind::Manipulate | Kind::Custom => &[Role::Manipulate, Role::Custom],
+            Kind::Socket => &[Role::Receptacle],
+            Kind::Teleport => &[Role::Teleport],
+            Kind::Fire | Kind::Global => &[],
+        };
+        let body = self.body(flow.target.as_ref().or(flow.object.as_ref())?)?;
+        let mut declarations = body.meshes.iter().flat_map(|&mesh| self.scene.declarations(mesh));
+        declarations.find(|declaration| roles.contains(&declaration.role)).map(|declaration| declaration.by.clone())
+    }
+
+    pub fn revise(&mut self, id: &str, change: impl FnOnce(&mut SceneObject)) {
+        let Some(mut object) = self.catalog.object(id).cloned() else { return };
+        change(&mut object);
+        if self.knowledge.objects.get(id) != Some(&object) {
+            self.catalog.update(object.clone());
+            self.record(Entry::Seen { objects: vec![object] });
+        }
+    }
+
+    /// Makes a body a part of another object.
+    pub fn absorb(&mut self, whole: &str, part: &Body) {
+        let parts: Vec<_> =
+            part.meshes.iter().filter_map(|&mesh| self.catalog.id_of(mesh).map(str::to_owned)).collect();
+        self.revise(whole, |whole| whole.parts.extend(parts));
+    }
+}
