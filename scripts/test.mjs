@@ -1,9 +1,10 @@
 // `npm test [-- FILTER...]`: sets up, builds and runs every test, or the Node tests whose paths contain a filter.
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "./lib/build.mjs";
-import { ensureChrome, offerFirefox, offerGrid } from "./lib/setup.mjs";
-import { attempt, inRoot, stop } from "./lib/shell.mjs";
+import { ensureChrome, ensureRust, offerFirefox, offerGrid } from "./lib/setup.mjs";
+import { attempt, inRoot, root, stop } from "./lib/shell.mjs";
 
 // A test file runs one browser at a time, unless it is in a folder named `alone`.
 const BROWSERS_AT_ONCE = 2;
@@ -18,6 +19,9 @@ const files = fs
   .sort();
 if (files.length === 0) stop(`no test file's path contains ${filters.join(" or ")}.`);
 
+// Much of the wasm build uses one core, so the native tests are compiled meanwhile. Their errors show when they are run.
+ensureRust();
+if (filters.length === 0) spawn("cargo", ["test", "--no-run", "--quiet"], { cwd: root, stdio: "ignore" });
 await build();
 ensureChrome();
 if (files.some((file) => file.includes("firefox"))) offerFirefox();

@@ -53,6 +53,7 @@ pub struct Mark {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placing {
+    /// Its middle, or the point that a ray holds it by.
     pub centre: Vec3,
     pub rotation: Quat,
     /// The last frame in which it moved.

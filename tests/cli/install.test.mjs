@@ -62,13 +62,18 @@ test("from a git URL, which builds it", async () => {
       "commit.gpgsign=false",
       ...rest,
     ]);
+  // Optimising the core would take minutes, and shows nothing about installing.
+  fs.writeFileSync(
+    path.join(mkdirFor(repository, ".cargo/config.toml"), "config.toml"),
+    "[profile.release.package.ghosthand]\nopt-level = 0\ncodegen-units = 16\n",
+  );
   git("init", "--quiet");
   git("add", "--all");
   git("commit", "--quiet", "--message", "A copy");
   // With the dependencies that are already compiled, only our own crate is built.
   const target = scratch();
   const compiled = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
-  for (const name of ["release", "wasm32-unknown-unknown/release"])
+  for (const name of ["debug/.fingerprint", "debug/build", "debug/deps", "release", "wasm32-unknown-unknown/release"])
     shell(root, ["cp", "-Rp", path.join(compiled, name), mkdirFor(target, name)]);
   await installAndRun(`git+${pathToFileURL(repository)}`, { CARGO_TARGET_DIR: target });
 });

@@ -27,7 +27,7 @@ use crate::journal::symptom::{Contact, Symptom};
 use crate::scene::catalog::{Body, Catalog};
 use crate::scene::description::point;
 use crate::scene::flow::{Change, Hand, Input};
-use crate::scene::frame::Pointer;
+use crate::scene::frame::{Handle, Pointer};
 use crate::scene::live::Scene;
 
 const FRAMES_PER_PATH_POINT: u32 = 20;
@@ -56,6 +56,8 @@ pub struct Attempt {
     pub contacts: Vec<Contact>,
     pub cues: Vec<(u32, String, Cue)>,
     pub path: Vec<PathPoint>,
+    /// The mesh that a ray was last put on, and the way from its middle to that point, as if it were not turned.
+    grip: Option<(Handle, Vec3)>,
 }
 
 pub struct Player {
@@ -80,7 +82,7 @@ pub struct Player {
     asked: Option<Input>,
     pointers: [Pointer; 2],
     /// How often each mesh has come to lie on a pointer's ray.
-    sightings_on_ray: std::collections::BTreeMap<crate::scene::frame::Handle, u32>,
+    sightings_on_ray: std::collections::BTreeMap<Handle, u32>,
     in_session: bool,
     idle_frames: u32,
     picture: Option<String>,

@@ -75,9 +75,12 @@ impl Player {
         let geometry =
             node.first.map(|first| first.state.geometry).filter(|&id| id != 0).unwrap_or(node.state.geometry);
         let rotation = Some(node.pose.to_scale_rotation_translation().1).filter(|rotation| rotation.is_finite());
+        // What hangs from a ray by a joint swings, and follows only with the point that it hangs by.
+        let grip = self.attempt.grip.filter(|&(held, _)| held == mesh).map_or(Vec3::ZERO, |(_, way)| way);
+        let rotation = rotation.map_or(Quat::IDENTITY, Quat::normalize);
         Placing {
-            centre: node.pose.transform_point3(self.scene.shapes.bounds(geometry).center()),
-            rotation: rotation.map_or(Quat::IDENTITY, Quat::normalize),
+            centre: node.pose.transform_point3(self.scene.shapes.bounds(geometry).center()) + rotation * grip,
+            rotation,
             moved: node.changed[Change::Transform as usize],
         }
     }

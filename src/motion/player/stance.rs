@@ -7,12 +7,12 @@ use crate::journal::symptom::Contact;
 use crate::motion::aim::{Aim, Aimer};
 use crate::motion::gesture::{BLINK, Move, STEADY, TAP};
 use crate::motion::posture::{Command, Pose, Posture, level};
-use crate::motion::recording::CLOSING_FRAMES;
+use crate::motion::recording::{CLOSING_FRAMES, Placing};
 use crate::scene::catalog::Body;
 use crate::scene::flow::{Approach, Input, Kind, Reach, Recipe, Spot};
 use crate::scene::frame::Handle;
 use crate::scene::naming::own_size;
-use crate::scene::point::{metres, point};
+use crate::scene::point::{metres, point, vector};
 
 /// A near approach waits this far out, beyond the reach of any touch.
 const POISED_METRES: f32 = 0.24;
@@ -163,7 +163,12 @@ impl Player {
         if self.pose(stance.approach.hand) != stance.engaged && stance.poised != stance.engaged {
             self.make(stance.approach, &[], &[Move::Glide(stance.engaged, CLOSING_FRAMES), STEADY]).await;
         }
-        self.note_contact(self.contact(body, stance.approach));
+        let (contact, lead) = (self.contact(body, stance.approach), body.lead());
+        let met = contact.point.filter(|_| contact.met && stance.approach.reach == Reach::Ray);
+        self.attempt.grip = None;
+        let Placing { centre, rotation, .. } = self.placing(lead);
+        self.attempt.grip = met.map(|at| (lead, rotation.inverse() * (vector(at) - centre)));
+        self.note_contact(contact);
         self.cue(&body.id, Cue::Pressed);
     }
 
