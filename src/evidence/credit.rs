@@ -8,7 +8,7 @@ use super::trials::{Act, Trials, adopt};
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
 use crate::motion::player::Player;
-use crate::motion::recording::effects;
+use crate::motion::recording::{Event, effects};
 use crate::scene::catalog::Body;
 use crate::scene::effect::overlap;
 use crate::scene::flow::{Change, Effect, Flow, Kind, Recipe};
@@ -20,13 +20,19 @@ const MOST_PARTS: usize = 8;
 /// The parts of one thing are no farther apart than this, and no more levels under their common group.
 const JOINT_METRES: f32 = 0.015;
 const JOINT_LEVELS: usize = 3;
+/// A pad may hide itself and show the last one. What swaps this many things as it moves the player is a door.
+const FEWEST_FOR_A_DOOR: usize = 5;
 
 /// Judges a first trial on an object, with as many more as that takes. `bystanders` are the objects that the input may
 /// have reached instead.
 pub async fn credit(player: &mut Player, mut trials: Trials<'_>, bystanders: &[Body]) -> Ruling {
     let Act::OnObject(body, recipe) = trials.act else { return Ruling::not_judged(Reason::Impossible) };
     let (counted, reasons) = trials.question.sift(trials.last());
-    if counted.iter().any(|event| event.effect.change == Change::Viewer) && is_jump(trials.last()) {
+    let comes_or_goes = |event: &&&Event| {
+        !event.effect.passing && matches!(event.effect.change, Change::Spawn | Change::Removal | Change::Visibility)
+    };
+    let is_door = counted.iter().filter(comes_or_goes).count() >= FEWEST_FOR_A_DOOR;
+    if counted.iter().any(|event| event.effect.change == Change::Viewer) && is_jump(trials.last()) && !is_door {
         return credit_jump(player, body, recipe, trials.recordings.remove(0), bystanders).await;
     }
     if !trials.question.may_be_answered(trials.last(), false) {
@@ -40,9 +46,14 @@ pub async fn credit(player: &mut Player, mut trials: Trials<'_>, bystanders: &[B
     }
     trials.await_aftermath(player).await;
     let seen = effects(trials.question.sift(trials.last()).0, &[]);
-    let has_changed = |body: &Body| seen.iter().any(|effect| effect.object == body.id);
+    let counted = trials.question.sift(trials.last()).0;
+    let has_changed = |body: &Body| counted.iter().any(|event| event.effect.object == body.id);
     let others = || bystanders.iter().filter(|_| !has_changed(body));
-    if let Some(other) = others().find(|other| explains(player, other, recipe, &seen)) {
+    // A panel goes with the page that a button on it closes.
+    let takes_it_away =
+        |other: &&Body| player.knowledge().flows_of(&other.id).any(|known| known.flow.hides.contains(&body.id));
+    let mut rivals = others().chain(bystanders.iter().filter(takes_it_away).filter(|_| !trials.question.is_hinted));
+    if let Some(other) = rivals.find(|other| explains(player, other, recipe, &seen)) {
         return Ruling::nothing([Reason::Other { object: other.id.clone() }]);
     }
     // If the object stayed as it was and something in the input's way did not, that may be the one that was pressed.
@@ -145,7 +156,11 @@ fn whole_of(player: &Player, body: &Body, effects: &[Effect]) -> Option<String> 
         let other = player.body(flow.object.as_ref()?).filter(|other| other.id != body.id)?;
         let (mine, theirs) = (scene.bounds(&body.meshes), scene.bounds(&other.meshes));
         let shape = |body: &Body| player.catalog.object(&body.id).and_then(|object| object.shape.clone());
+        let words = |body: &Body| player.catalog.object(&body.id).and_then(|object| object.label.as_deref());
         let are_twins = shape(body) == shape(&other)
+            || words(body)
+                .zip(words(&other))
+                .is_some_and(|(own, theirs)| !own.contains(theirs) && !theirs.contains(own))
             || family(&body.id) == family(&other.id) && mine.extents().abs_diff_eq(theirs.extents(), JOINT_METRES);
         let is_small_group = |&group: &Handle| player.catalog.meshes_under(scene, group).len() <= MOST_PARTS;
         let group = scene.lineage(body.lead()).take(JOINT_LEVELS).find(|&group| scene.is_under(other.lead(), group));

@@ -25,11 +25,13 @@ pub fn second_buttons(grab: Approach) -> impl Iterator<Item = Approach> {
     free.map(move |(button, _)| Approach { button: Some(button), ..grab })
 }
 
-pub async fn try_firing(player: &mut Player, items: &mut Items, item: &str) -> Ruling {
+/// `by_stick` pushes the stick in place of the buttons, which may move the player.
+pub async fn try_firing(player: &mut Player, items: &mut Items, item: &str, by_stick: bool) -> Ruling {
     let not_held = || Ruling::not_judged(Reason::NotHeld { object: item.to_owned() });
     let Some(grab) = player.knowledge().grab_approach(item) else { return not_held() };
     let (mut in_hand, mut ruling) = (None, Ruling::nothing([]));
-    for approach in second_buttons(grab) {
+    let sticks = [Button::StickForward, Button::StickSideways].map(|button| Approach { button: Some(button), ..grab });
+    for approach in if by_stick { sticks.to_vec() } else { second_buttons(grab).collect() } {
         let (held, dwell) = match in_hand.take() {
             Some(held) => (held, 0),
             None => {
@@ -61,7 +63,10 @@ pub async fn try_firing(player: &mut Player, items: &mut Items, item: &str) -> R
 
 /// Gives nothing if the button only made the hand let go.
 async fn try_button(player: &mut Player, held: &Held, approach: Approach, dwell: u32) -> Option<Ruling> {
-    let patience = BUTTONS.iter().find(|(button, _)| Some(*button) == approach.button).map_or(0, |&(_, frames)| frames);
+    let patience = BUTTONS
+        .iter()
+        .find(|(button, _)| Some(*button) == approach.button)
+        .map_or(HOLDING_FRAMES, |&(_, frames)| frames);
     let (mut trials, mishaps) = (Trials::new(player, Kind::Fire, Act::InHand(held, approach)), player.mishaps());
     trials.take(player, dwell, &[], patience).await.then_some(())?;
     if player.mishaps() > mishaps {

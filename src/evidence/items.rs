@@ -340,7 +340,9 @@ pub fn is_switched_off(player: &Player, flow: &Flow) -> bool {
         .iter()
         .filter(is_look)
         .filter_map(|effect| player.catalog.mesh_of(&effect.object))
-        .map(|mesh| player.scene.node(mesh));
+        .map(|mesh| player.scene.node(mesh))
+        // What has been built anew since starts out as the press left it.
+        .filter(|node| player.last_done(&flow.id).is_none_or(|frame| node.born <= frame));
     let mut unchanged = nodes.filter_map(|node| Some(look(node.first?.state) == look(node.state))).peekable();
     matches!(flow.kind, Kind::Select | Kind::Poke | Kind::Global)
         && !flow.once

@@ -8,10 +8,13 @@ use super::trials::{Act, Trials, adopt};
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
 use crate::motion::player::Player;
+use crate::motion::player::space::BACK_METRES;
+use crate::motion::posture::level;
 use crate::motion::recording::Recording;
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Button, Flow, Kind, Reach, Recipe};
+use crate::scene::flow::{Approach, Button, Effect, Flow, Kind, Reach, Recipe};
 use crate::scene::frame::Role;
+use crate::scene::point::point;
 
 /// So many places are tried on a surface that is expected to take the player.
 pub const MOST_SPOTS: usize = 3;
@@ -62,6 +65,29 @@ pub async fn try_landing(player: &mut Player, surface: Option<&Body>, approach: 
         Ok(answer) => global::record(player, approach, answer),
         Err(reasons) => Ruling::nothing(reasons),
     }
+}
+
+/// Teleports to each far part of a surface, until something appears for that. Going there is then a flow of its own.
+pub async fn roam(player: &mut Player, surface: &Body) -> Ruling {
+    let Some(way) = player.knowledge().flow_on(Kind::Teleport, &surface.id).map(|known| known.flow.clone()) else {
+        return Ruling::not_judged(Reason::Impossible);
+    };
+    let approach = way.recipe.unwrap_or_default().approach;
+    for spot in player.far_spots(surface) {
+        let (before, heading) = (player.offer(), level(spot - player.origin()));
+        let has_landed = land_at(player, approach, spot, heading, BACK_METRES).await;
+        player.aftermath(false).await;
+        let [shown, _] = player.changes_to(&before);
+        if let Some(first) = shown.iter().find(|id| has_landed && player.knowledge().revealer(id).is_none()) {
+            let (recipe, effects) = (Recipe { landing: Some(point(spot)), ..approach.into() }, way.effects.clone());
+            let effects = effects.into_iter().map(|effect| Effect { from: None, to: None, ..effect }).collect();
+            let flow =
+                Flow { recipe: Some(recipe), effects, needs: way.needs, ..Flow::new(Kind::Teleport, None, None) };
+            player.activate(Flow { id: format!("{}:to-{first}", Kind::Teleport), ..flow }, None);
+            return Ruling::worked([Reason::Landed]);
+        }
+    }
+    Ruling::nothing([])
 }
 
 /// A press on an object moved the player. Either the object is a pad, or the ray went past it to the ground.

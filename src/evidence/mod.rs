@@ -12,4 +12,5 @@ pub mod panel;
 pub mod perform;
 pub mod probe;
 pub mod socket;
+pub mod strokes;
 pub mod trials;

@@ -11,14 +11,18 @@ use super::judges::sieve::Question;
 use super::landing::{MOST_SPOTS, land_on};
 use super::panel::{is_panel, sweep};
 use super::socket::{MOUTHS, seat};
+use super::strokes::{self, Wielding};
 use super::trials::{Act, Showing, TIMER_FRAMES, Trials, patience_for};
 use crate::journal::entry::Delay;
 use crate::journal::reason::Reason;
 use crate::motion::gesture::{BLINK, Gesture, Move};
 use crate::motion::player::Player;
+use crate::motion::player::space::BACK_METRES;
 use crate::motion::player::stance::Stance;
+use crate::motion::posture::level;
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Change, Effect, Flow, Kind, Motion, Recipe};
+use crate::scene::flow::{Approach, Change, Effect, Flow, Kind, Motion, Recipe, Stroke};
+use crate::scene::point::vector;
 
 /// A button that is kept down gets this long to show it.
 const SUSTAIN_FRAMES: u32 = 30;
@@ -81,6 +85,7 @@ pub async fn perform(
             items.put_down(player, &held).await;
             outcome
         }
+        (Kind::Use, Some(body)) => wield(player, items, flow, body, recipe, manner).await,
         (Kind::Socket, Some(body)) => socket(player, items, flow, body, recipe, used, manner).await,
     }
 }
@@ -99,7 +104,7 @@ async fn ask(player: &mut Player, flow: &Flow, act: Act<'_>, used: &mut Vec<Vec3
     trials.question.expected = &flow.effects;
     let is_late_claim = manner.claim.is_some() && flow.effects.iter().all(|effect| effect.after.is_some());
     let dwell = manner.dwell + if is_late_claim { TIMER_FRAMES } else { 0 };
-    let outcome = match trials.take(player, dwell, &flow.effects, patience_for(&flow.effects)).await {
+    let outcome = match strokes::open(player, &mut trials, dwell, &flow.effects, patience_for(&flow.effects)).await {
         true => judge(player, flow, &mut trials, manner).await,
         false => Outcome::failed(Reason::NotHeld { object: flow.object.clone().unwrap_or_default() }),
     };
@@ -112,6 +117,8 @@ async fn ask(player: &mut Player, flow: &Flow, act: Act<'_>, used: &mut Vec<Vec3
 async fn judge(player: &mut Player, flow: &Flow, trials: &mut Trials<'_>, manner: Manner<'_>) -> Outcome {
     let recipe = match trials.act {
         Act::OnObject(_, recipe) => recipe,
+        Act::AtTarget(wielding) => wielding.recipe(),
+        Act::AtSpot(approach, ..) => Recipe { approach, ..flow.recipe.unwrap_or_default() },
         _ => trials.last().approach.into(),
     };
     // Another button may well do something else, which is not this flow.
@@ -207,6 +214,26 @@ pub async fn fire(player: &mut Player, flow: &Flow, held: &Held, way: Approach, 
         }
         outcome => outcome,
     }
+}
+
+async fn wield(
+    player: &mut Player,
+    items: &mut Items,
+    flow: &Flow,
+    body: &Body,
+    recipe: Recipe,
+    manner: Manner<'_>,
+) -> Outcome {
+    let object = flow.target.clone().unwrap_or_default();
+    let Some(target) = player.body(&object) else { return Outcome::NotJudged(Reason::Absent { object }) };
+    let earlier = std::mem::take(&mut player.attempt.contacts);
+    let held = items.take(player, &body.id).await;
+    player.attempt.contacts = earlier;
+    let Some(held) = held else { return not_held(body) };
+    let wielding = Wielding::new(player, &held, &target, recipe.stroke.unwrap_or(Stroke::Swing)).await;
+    let outcome = ask(player, flow, Act::AtTarget(wielding), &mut Vec::new(), manner).await;
+    strokes::put_back(player, items, &held).await;
+    outcome
 }
 
 fn moved(recipe: Recipe, object: &str, reason: Reason) -> Outcome {
@@ -339,6 +366,10 @@ async fn teleport(
     used: &mut Vec<Vec3>,
     manner: Manner<'_>,
 ) -> Outcome {
+    if let Some(spot) = recipe.landing.map(vector) {
+        let act = Act::AtSpot(recipe.approach, spot, level(spot - player.origin()), BACK_METRES);
+        return ask(player, flow, act, used, manner).await;
+    }
     match body.filter(|body| !player.is_ground(&body.meshes)) {
         // There is nowhere to go for a player who stands on it.
         Some(pad) if player.is_displaced() && player.is_on(pad) => Outcome::NotJudged(Reason::Landed),

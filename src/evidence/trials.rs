@@ -7,6 +7,7 @@ use super::items::Held;
 use super::judges::answer::{Answer, Decision, Expectation, discover, recognise};
 use super::judges::chance::has_one_of;
 use super::judges::sieve::Question;
+use super::strokes::{Sights, Wielding};
 use crate::journal::entry::Delay;
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
@@ -16,7 +17,7 @@ use crate::motion::player::stance::Stance;
 use crate::motion::posture::Command;
 use crate::motion::recording::{Recording, all_effects, effects, frames_until};
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Change, Effect, Flow, Input, Kind, Reach, Recipe};
+use crate::scene::flow::{Approach, Change, Effect, Flow, Input, Kind, Reach, Recipe, Stroke};
 
 /// How long an answer is waited for at most.
 pub const PATIENCE_FRAMES: u32 = 150;
@@ -30,6 +31,9 @@ const GAZE_FRAMES: u32 = 170;
 /// Until a swing has died down, and then until a flash has gone off.
 const LINGERING: [Move; 2] = [Move::Settle { quiet: 15, most: 240 }, Move::Settle { quiet: 60, most: 120 }];
 pub const CALM: Move = Move::AwaitRest { quiet: 15, most: 240 };
+/// A button gives way by between these two, and is pushed on this often.
+const GIVING_METRES: (f32, f32) = (0.003, 0.1);
+const MOST_PUSHES: usize = 3;
 /// Painting needs a stroke.
 const STROKE: Vec3 = Vec3::new(0.06, 0.04, 0.0);
 /// A stick is held for twice this long, and a fade may take the second.
@@ -46,6 +50,7 @@ pub enum Act<'a> {
     InSpace(Approach),
     /// A second button, with an item in the hand.
     InHand(&'a Held, Approach),
+    AtTarget(Wielding<'a>),
     /// Aimed at a free place on a surface, or with none, round the player.
     AtGround(Option<&'a Body>, Approach),
     /// Aimed at a point on the ground from some metres before it along a heading.
@@ -109,6 +114,28 @@ pub async fn await_effects(
     }
 }
 
+/// Follows a button that gives way under the finger, since many act only at the end of their travel.
+async fn press_home(player: &mut Player, recording: &mut Recording, direction: Vec3) {
+    let mut pushed = 0.0;
+    for _ in 0..MOST_PUSHES {
+        player.play_on(recording, &[Move::AwaitRest { quiet: 2, most: 20 }]).await;
+        let given = recording.marks[0].movement(&recording.end, 0).shift.dot(direction);
+        if !(pushed + GIVING_METRES.0..GIVING_METRES.1).contains(&given) {
+            break;
+        }
+        player.play_on(recording, &[Move::Shift(direction * (given - pushed), 3)]).await;
+        pushed = given;
+    }
+}
+
+/// Stays in touch until what that has set off is over.
+pub async fn linger(player: &mut Player, recording: &mut Recording) {
+    player.play_on(recording, &LINGERING[..1]).await;
+    if recording.events.iter().any(|event| !event.effect.passing) {
+        player.play_on(recording, &LINGERING[1..]).await;
+    }
+}
+
 pub struct Trials<'a> {
     pub act: Act<'a>,
     pub question: Question<'a>,
@@ -123,6 +150,7 @@ pub struct Trials<'a> {
     pub avoided: &'a [Delay],
     /// An input has gone unanswered, so the next ones leave time for a cooldown.
     pub is_resting: bool,
+    pub sights: Sights,
 }
 
 impl<'a> Trials<'a> {
@@ -134,6 +162,11 @@ impl<'a> Trials<'a> {
                 ..Question::new(kind, Some(&body.id))
             },
             Act::InHand(held, _) => Question::new(kind, Some(&held.body.id)),
+            Act::AtTarget(Wielding { held, target, stroke, .. }) => Question {
+                item: Some(&held.body.id),
+                lingers: stroke == Stroke::Swing,
+                ..Question::new(kind, Some(&target.id))
+            },
             _ => Question::new(kind, None),
         };
         Self {
@@ -145,6 +178,7 @@ impl<'a> Trials<'a> {
             seed: None,
             avoided: &[],
             is_resting: false,
+            sights: Sights::default(),
         }
     }
 
@@ -213,6 +247,8 @@ impl<'a> Trials<'a> {
             Act::OnObject(body, recipe) => {
                 let body = player.body(&body.id).unwrap_or(body.clone());
                 body.meshes.iter().any(|&mesh| player.scene.node(mesh).is_tangible()).then_some(())?;
+                // Where a door has been hidden, a second press would meet something of the next room.
+                (self.recordings.is_empty() || player.is_offered(&body.id)).then_some(())?;
                 // The hand stays where it is, unless the object has gone from under it or a ride has carried it off.
                 let is_there = |stance: &Stance| {
                     player.viewer_moved() <= stance.since
@@ -235,7 +271,8 @@ impl<'a> Trials<'a> {
                     stance.poised
                 };
                 if !player.pose(recipe.approach.hand).is_at(at) {
-                    player.make(recipe.approach, &[], &[Move::Travel { to: at, walk: true }, STEADY]).await;
+                    let walk = !player.scene.node(body.lead()).is_on_head();
+                    player.make(recipe.approach, &[], &[Move::Travel { to: at, walk }, STEADY]).await;
                 }
                 if recipe.approach.button.is_some() {
                     player.engage(&body, &stance).await;
@@ -249,6 +286,9 @@ impl<'a> Trials<'a> {
                 (approach, Vec::new())
             }
             Act::InHand(held, approach) => (approach, vec![player.body(&held.body.id)?.lead()]),
+            Act::AtTarget(wielding) => {
+                (wielding.get_ready(player, &mut self.sights).await?, vec![wielding.target.lead()])
+            }
             Act::AtGround(surface, approach) => {
                 let (spot, heading) = *player.landing_spots(surface).get(self.used.len())?;
                 player.aim_at_ground(approach, spot, heading, None).await;
@@ -261,7 +301,7 @@ impl<'a> Trials<'a> {
         })
     }
 
-    async fn make_input(&self, player: &mut Player, recording: &mut Recording) {
+    async fn make_input(&mut self, player: &mut Player, recording: &mut Recording) {
         let approach = recording.approach;
         let hold = |frames| [Move::Press, Move::Wait(frames), Move::Release, BLINK];
         match (self.act, self.stance) {
@@ -270,9 +310,12 @@ impl<'a> Trials<'a> {
                 player.play_on(recording, &[Move::Press]).await;
                 player.engage(body, &stance).await;
                 let stay = Move::Wait(if approach.input == Input::Gaze { GAZE_FRAMES } else { TOUCH_FRAMES });
-                player.play_on(recording, &[if self.question.lingers { LINGERING[0] } else { stay }]).await;
-                if self.question.lingers && recording.events.iter().any(|event| !event.effect.passing) {
-                    player.play_on(recording, &LINGERING[1..]).await;
+                match self.question.lingers {
+                    true => {
+                        press_home(player, recording, stance.aim.direction).await;
+                        linger(player, recording).await
+                    }
+                    false => player.play_on(recording, &[stay]).await,
                 }
                 player.play_on(recording, &[Move::Release, stance.drawing_back(), STEADY]).await;
             }
@@ -280,6 +323,7 @@ impl<'a> Trials<'a> {
                 player.play_on(recording, &if recipe.long { hold(HOLD_FRAMES) } else { TAP }).await
             }
             (Act::InHand(..), _) => player.play_on(recording, &hold(SHOT_FRAMES)).await,
+            (Act::AtTarget(wielding), _) => wielding.make(player, recording, &mut self.sights).await,
             (Act::InSpace(_), _) => {
                 let way = if approach.input == Input::Gaze { Vec3::ZERO } else { STROKE };
                 let back = Move::Glide(player.pose(approach.hand), 5);

@@ -2,19 +2,46 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::candidates::{Candidate, Shortlist, shortlist};
+use super::candidates::{Candidate, Rank, Shortlist, shortlist};
 use super::described;
+use super::journeys::Errand;
 use crate::evidence::items::Items;
 use crate::journal::knowledge::Knowledge;
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::scene::flow::Reach::Ray;
-use crate::scene::flow::{Approach, Flow, Input, Kind};
+use crate::scene::flow::{Approach, Change, Flow, Input, Kind};
 use crate::scene::naming::family;
 
 /// How often one step is taken at most, however often the scene changes.
 pub(super) const MOST_TRIES: u32 = 5;
+
+/// With no limit from the user, a stage is given up after this many tries in a row have found nothing.
+const MOST_FRUITLESS: u32 = 350;
+/// What has been there for less than this may be about to go again.
+const FLEETING_FRAMES: u32 = 240;
+
+type Stage = fn(&mut Agenda, &Player, &Items, &[Candidate]) -> Vec<Step>;
+
+/// The likeliest targets of every place come before the walls of the first.
+const STAGES: [Stage; 15] = [
+    Agenda::presses,
+    Agenda::first_clicks,
+    |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Hinted),
+    |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Furniture),
+    Agenda::first_firings,
+    Agenda::go_to_untried,
+    |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Structure),
+    Agenda::first_pairs,
+    Agenda::catch_up,
+    Agenda::retries,
+    Agenda::uses,
+    Agenda::other_hand,
+    Agenda::combinations,
+    Agenda::go_back,
+    Agenda::go_to_scenery,
+];
 
 /// Whether a scene file leaves flows for another episode to perform.
 pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
@@ -40,6 +67,16 @@ pub struct Agenda {
     pub(super) redone: BTreeSet<String>,
     pub(super) switched_on: BTreeMap<String, u32>,
     pub(super) pair_retries: usize,
+    /// How often the player has set off for an object.
+    pub(super) legs: BTreeMap<(Errand, String), u32>,
+    /// The objects that the last step should have brought, and those that such a step has not.
+    pub(super) awaited: Vec<String>,
+    pub(super) astray: BTreeSet<String>,
+    /// The stage that filled the queue, how many steps each has taken since the last find, and the flows known then.
+    stage: usize,
+    fruitless: [u32; STAGES.len()],
+    found: usize,
+    is_limited: bool,
 }
 
 impl Agenda {
@@ -58,12 +95,20 @@ impl Agenda {
             redone: BTreeSet::new(),
             switched_on: BTreeMap::new(),
             pair_retries: 0,
+            legs: BTreeMap::new(),
+            awaited: Vec::new(),
+            astray: BTreeSet::new(),
+            stage: 0,
+            fruitless: Default::default(),
+            found: knowledge.flows.len(),
+            is_limited: settings.budget.or(settings.time).is_some(),
         }
     }
 
     /// The next step that leaves the player where they are.
     pub fn next(&mut self, player: &mut Player, items: &Items) -> Option<Step> {
-        if let Some(step) = described::next(player, &self.share, false) {
+        self.arrive(player);
+        if let Some(step) = described::next(player, items, &self.share, false) {
             return Some(step);
         }
         if !self.discovers {
@@ -73,32 +118,30 @@ impl Agenda {
             return Some(step);
         }
         self.follow_up(player, items);
+        if std::mem::replace(&mut self.found, player.knowledge().flows.len()) < self.found {
+            self.fruitless = Default::default();
+        }
         loop {
             while let Some(step) = self.queue.pop_front() {
                 if self.is_open(player, items, &step) {
+                    self.fruitless[self.stage] += u32::from(!self.is_limited);
                     return Some(step);
                 }
             }
             let candidates = self.shortlist(player).chosen;
-            let stages = [
-                Self::presses,
-                Self::first_probes,
-                Self::first_firings,
-                Self::first_pairs,
-                Self::catch_up,
-                Self::retries,
-                Self::other_hand,
-            ];
-            self.queue = stages
-                .iter()
-                .map(|stage| stage(self, player, items, &candidates))
-                .find(|steps| !steps.is_empty())
-                .unwrap_or_default()
-                .into();
-            if self.queue.is_empty() {
+            let steps = |(index, stage): (usize, &Stage)| {
+                let steps = (self.fruitless[index] < MOST_FRUITLESS).then(|| stage(self, player, items, &candidates));
+                Some((index, steps.filter(|steps| !steps.is_empty())?.into()))
+            };
+            let Some(next) = STAGES.iter().enumerate().find_map(steps) else {
                 return self.unanswered_declaration(player);
-            }
+            };
+            (self.stage, self.queue) = next;
         }
+    }
+
+    pub(super) fn has_given_up(&self) -> bool {
+        self.fruitless.iter().any(|&steps| steps >= MOST_FRUITLESS)
     }
 
     pub(super) fn shortlist(&self, player: &Player) -> Shortlist {
@@ -109,12 +152,15 @@ impl Agenda {
     /// A queued step may have been overtaken by what has been learned since.
     pub(super) fn is_open(&self, player: &Player, items: &Items, step: &Step) -> bool {
         let tried = player.knowledge().tried.get(step);
-        let body = |id: &String| player.body(id).filter(|body| body.id == *id);
+        let body = |id: &String| player.body(id).filter(|body| body.id == *id && player.is_offered(id));
         let fresh = !is_deadly(player, step)
             && tried.is_none_or(|tried| {
                 !tried.fatal && tried.times < MOST_TRIES && tried.progress < player.knowledge().progress()
             });
         match step {
+            Step::Probe { object, approach } if approach.both || approach.with.is_some() => {
+                fresh && body(object).is_some()
+            }
             Step::Probe { object, approach } => {
                 fresh
                     && body(object)
@@ -126,6 +172,12 @@ impl Agenda {
                     && self.is_unlocked(player, object)
                     && body(object).is_some()
                     && !player.knowledge().has_flow(Kind::Fire, object)
+            }
+            Step::Use { object, target, .. } => {
+                fresh
+                    && self.is_unlocked(player, object)
+                    && !items.is_locked_in(object)
+                    && body(object).and(body(target)).is_some()
             }
             Step::Fit { object, target } => {
                 fresh
@@ -149,7 +201,7 @@ impl Agenda {
             .flows
             .iter()
             .take_while(|known| known.flow.id != grab.flow.id)
-            .filter(|known| known.is_redoable());
+            .filter(|known| known.is_redoable() && !knowledge.is_passage(&known.flow));
         grab.settled
             || knowledge.done_in_scene(&grab.flow.id)
             || earlier.all(|known| knowledge.done_in_scene(&known.flow.id) || self.redone.contains(&known.flow.id))
@@ -205,7 +257,15 @@ impl Agenda {
         let here = player.head();
         let mut order: Vec<_> = candidates.iter().collect();
         order.sort_by_cached_key(|candidate| {
-            (candidate.rank, (player.centre(&candidate.body).distance(here) * 10.0) as u32)
+            let node = player.scene.node(candidate.body.lead());
+            let came = node.changed[Change::Spawn as usize].max(node.changed[Change::Visibility as usize]);
+            let is_old = player.now() > came + FLEETING_FRAMES || came < FLEETING_FRAMES;
+            (
+                candidate.rank,
+                candidate.is_parting(player),
+                is_old,
+                (player.centre(&candidate.body).distance(here) * 10.0) as u32,
+            )
         });
         order.into_iter().map(steps).find(|steps| !steps.is_empty()).unwrap_or_default()
     }

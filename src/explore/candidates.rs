@@ -10,11 +10,16 @@ use crate::scene::flow::Button::{Squeeze, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
 use crate::scene::flow::{Approach, Change, Hand, Input, Kind};
 use crate::scene::frame::{Role, flags};
+use crate::scene::labels::topic;
 use crate::scene::naming::{family, own_size};
 
 /// After this many lookalikes have done nothing, the rest are taken to do nothing too.
 const ENOUGH_LOOKALIKES: usize = 12;
 const ENOUGH_MOVING_LOOKALIKES: usize = 3;
+/// Anything longer is a wall or a roof.
+pub const FURNITURE_METRES: f32 = 2.6;
+/// A control that says one of these is tried after those beside it.
+const PARTING_WORDS: [&str; 9] = ["quit", "exit", "leave", "back", "close", "end", "cancel", "reset", "restart"];
 
 /// How likely an object is to be interactive, likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +38,8 @@ pub struct Candidate {
     pub rank: Rank,
     /// Its longest side.
     pub extent: f32,
+    /// The hand that it is tried with first.
+    pub hand: Hand,
 }
 
 impl Candidate {
@@ -58,26 +65,50 @@ impl Candidate {
         {
             return Err(Omission::Painted);
         }
+        let is_pressed = |mesh| {
+            player
+                .catalog
+                .owner(mesh)
+                .is_some_and(|id| [Kind::Select, Kind::Poke].iter().any(|&kind| player.knowledge().has_flow(kind, id)))
+        };
+        let bearer =
+            player.catalog.bearer(body.lead()).filter(|&bearer| lead.declares.is_empty() && scene.is_hinted(bearer));
+        if bearer.is_some_and(|bearer| is_pressed(bearer) || !scene.node(bearer).declares.is_empty()) {
+            return Err(Omission::Sign);
+        }
+        let drawn = scene.nodes().filter(|(_, node)| node.state.parent == body.lead() && node.is_drawn_control());
+        let drawn: Vec<_> = if lead.has(flags::CANVAS) { drawn.collect() } else { Vec::new() };
+        if drawn.iter().any(|&(control, _)| is_pressed(control)) {
+            return Err(Omission::Panel);
+        }
         let declared = scene.declarations(body.lead()).any(|declaration| declaration.role != Role::Blocker);
         let holder = scene.node(lead.state.parent);
         let is_flat = own_size(scene, body.lead()).min_element() < 0.004;
         let is_sticker = is_flat && holder.is_tangible() && holder.radius < 0.3 && holder.radius > lead.radius * 0.5;
         let rank = match extent {
-            _ if (lead.kind == "text" || is_sticker) && lead.declares.is_empty() => Rank::Label,
-            _ if declared || lead.has(flags::AIMED_AT) && extent < 2.6 => Rank::Hinted,
+            _ if lead.is_drawn_control() => Rank::Hinted,
+            _ if (lead.kind == "text" || is_sticker) && lead.declares.is_empty() || bearer.is_some() => Rank::Label,
+            _ if !drawn.is_empty() => Rank::Furniture,
+            _ if declared || lead.has(flags::AIMED_AT) && extent < FURNITURE_METRES => Rank::Hinted,
+            _ if lead.is_on_head() => Rank::Structure,
             ..1.3 => Rank::Handy,
-            ..2.6 => Rank::Furniture,
+            ..FURNITURE_METRES => Rank::Furniture,
             _ => Rank::Structure,
         };
-        Ok(Self { body, rank, extent })
+        Ok(Self { body, rank, extent, hand: lead.wrist.filter(|_| lead.worn).map_or(Hand::Right, Hand::other) })
+    }
+
+    pub fn is_parting(&self, player: &Player) -> bool {
+        let label = player.catalog.object(&self.body.id).and_then(|object| object.label.as_deref());
+        topic(label.unwrap_or_default()).split(' ').any(|word| PARTING_WORDS.contains(&word))
     }
 
     /// The right hand's approaches come first. A ray comes before a touch, since what answers both is a select,
     /// and a hand inside an object casts its ray from there too.
     pub fn approaches(&self, player: &Player, input: Input) -> Vec<Approach> {
-        let worn = player.scene.node(self.body.lead()).worn;
+        let lead = player.scene.node(self.body.lead());
         let ways: &[_] = match self.rank {
-            _ if worn => &[(Ray, Some(Trigger)), (Near, None)],
+            _ if lead.worn || lead.is_drawn_control() => &[(Ray, None), (Ray, Some(Trigger)), (Near, None)],
             Rank::Structure | Rank::Label => &[(Ray, None), (Ray, Some(Trigger))],
             Rank::Furniture => &[(Ray, None), (Ray, Some(Trigger)), (Ray, Some(Squeeze)), (Near, Some(Squeeze))],
             _ => &[
@@ -108,7 +139,7 @@ impl Candidate {
         approaches(input, ways)
             .into_iter()
             .filter(is_open)
-            .filter(|approach| !worn || approach.hand == Hand::Right)
+            .filter(|approach| !lead.worn || approach.hand == self.hand)
             .collect()
     }
 }
@@ -121,7 +152,8 @@ pub struct Shortlist {
 
 pub fn shortlist(player: &Player, is_open: impl Fn(&str) -> bool, was_probed: impl Fn(&str) -> bool) -> Shortlist {
     let (mut all, mut list) = (Vec::new(), Shortlist { chosen: Vec::new(), left: BTreeMap::new() });
-    for body in player.catalog.bodies(&player.scene).filter(|body| is_open(&body.id)) {
+    let offer = player.offer();
+    for body in player.catalog.bodies(&player.scene).filter(|body| is_open(&body.id) && offer.contains_key(&body.id)) {
         match (body.id.clone(), Candidate::of(player, body)) {
             (_, Ok(candidate)) => all.push(candidate),
             (id, Err(omission)) => list.left.entry(omission).or_default().push(id),
@@ -153,7 +185,9 @@ pub fn shortlist(player: &Player, is_open: impl Fn(&str) -> bool, was_probed: im
         let count = counts.entry(likeness(id)).or_default();
         *count += 1;
         let enough = if player.moves_by_itself(lead) { ENOUGH_MOVING_LOOKALIKES } else { ENOUGH_LOOKALIKES };
-        let is_promised = player.scene.declarations(lead).any(|declaration| declaration.role != Role::Listener);
+        // Words of its own make a control unlike the rest.
+        let is_promised = player.scene.declarations(lead).any(|declaration| declaration.role != Role::Listener)
+            || candidate.rank == Rank::Hinted && player.catalog.object(id).is_some_and(|object| object.label.is_some());
         if *count > enough && !responsive.contains(&likeness(id)) && !is_promised {
             list.left.entry(Omission::Lookalike).or_default().push(candidate.body.id);
         } else if list.chosen.len() >= MOST_CANDIDATES {

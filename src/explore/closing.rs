@@ -1,18 +1,14 @@
-//! The end of an exploration: what was declared and never answered, what moves the player, and what is left over.
+//! The end of an exploration: what was declared and never answered, and what is left over.
 
-use super::agenda::{Agenda, is_deadly, probed};
-use super::candidates::{Shortlist, grounds};
+use super::agenda::{Agenda, probed};
+use super::candidates::{FURNITURE_METRES, Shortlist};
 use super::{described, pairs};
 use crate::evidence::items::Items;
 use crate::journal::entry::{Entry, Untried};
 use crate::journal::omission::Omission;
 use crate::journal::step::Step;
-use crate::motion::approaches::approaches;
 use crate::motion::player::Player;
-use crate::oracles::recipes::LANDING_WAYS;
-use crate::scene::flow::Button::{StickSideways, Trigger};
-use crate::scene::flow::Reach::Ray;
-use crate::scene::flow::{Approach, Flow, Hand, Input, Kind};
+use crate::scene::flow::{Flow, Input, Kind};
 use crate::scene::frame::Role;
 
 impl Agenda {
@@ -59,43 +55,6 @@ impl Agenda {
         Some(step)
     }
 
-    /// The next of the steps that may move the player, and so come last.
-    pub fn next_moving(&self, player: &Player) -> Option<Step> {
-        let grounds = grounds(player);
-        let mut surfaces: Vec<_> = grounds
-            .iter()
-            .map(|ground| Some(ground.id.clone()))
-            .filter(|id| id.as_ref().is_none_or(|id| !self.explored.contains(id)))
-            .collect();
-        if grounds.is_empty() && self.is_first_run {
-            surfaces.push(None);
-        }
-        let teleports =
-            || player.knowledge().flows.iter().map(|known| &known.flow).filter(|flow| flow.kind == Kind::Teleport);
-        // Once one way of teleporting is known, other surfaces are tried in that way alone.
-        let known_way = teleports().find_map(|flow| flow.recipe).map(|recipe| recipe.approach);
-        let ways = known_way.map_or_else(|| approaches(self.input, &LANDING_WAYS), |way| vec![way]);
-        let open = surfaces.into_iter().filter(|surface| teleports().all(|flow| flow.object != *surface));
-        let landings = open.enumerate().flat_map(|(rank, surface)| {
-            let likely = move |way: &&Approach| {
-                rank < 2 || known_way.is_some() || way.hand == Hand::Right && way.button == Some(Trigger)
-            };
-            ways.iter().filter(likely).map(move |&approach| Step::Land { surface: surface.clone(), approach })
-        });
-        let sticks = approaches(
-            self.input,
-            &[(Ray, Some(StickSideways)), (Ray, Some(crate::scene::flow::Button::StickForward))],
-        );
-        let sticks = sticks
-            .into_iter()
-            .filter(|way| self.is_first_run && known_way.is_none_or(|known| known.button != way.button))
-            .map(|approach| Step::Press { approach });
-        let new = landings
-            .chain(sticks)
-            .find(|step| self.discovers && !player.knowledge().tried.contains_key(step) && !is_deadly(player, step));
-        described::next(player, &self.share, true).or(new)
-    }
-
     /// Something that this scene no longer has, or never got to, might be tried in a fresh one.
     pub fn wants_fresh_scene(&self, player: &Player, items: &Items) -> bool {
         let knowledge = player.knowledge();
@@ -106,7 +65,7 @@ impl Agenda {
 
     pub(super) fn has_unfinished_business(&self, player: &Player, items: &Items) -> bool {
         let probed = probed(player);
-        let is_gone = |id: &str| player.body(id).is_none() && !self.explored.contains(id);
+        let is_gone = |id: &str| !player.is_offered(id) && !self.explored.contains(id);
         let mut receptacles = pairs::receptacles(player, &self.shortlist(player).chosen);
         // Debris is not worth a page load.
         receptacles.retain(|(id, hinted)| *hinted || player.catalog.object(id).is_some_and(|object| !object.spawned));
@@ -115,7 +74,7 @@ impl Agenda {
         player.catalog.objects().any(|object| {
             is_gone(&object.id)
                 && !probed.contains(object.id.as_str())
-                && object.size.is_some_and(|size| size.iter().all(|&side| side < 2.6))
+                && object.size.is_some_and(|size| size.iter().all(|&side| side < FURNITURE_METRES.into()))
         }) || grabbable.iter().filter(out_of_reach).any(|item| {
             !self.explored.contains(item) && !pairs::pairs_of(player, item, grabbable.len(), &receptacles).0.is_empty()
         })
@@ -128,12 +87,15 @@ impl Agenda {
         let new_items = grabbable.iter().filter(|item| !self.explored.contains(*item));
         let pairs = new_items.flat_map(|item| pairs::pairs_of(player, item, grabbable.len(), &receptacles).1);
         left.insert(Omission::Unhinted, pairs.collect());
-        left.insert(Omission::Budget, chosen.into_iter().map(|each| each.body.id).filter(|_| out_of_budget).collect());
+        if out_of_budget || self.has_given_up() {
+            let omission = if out_of_budget { Omission::Budget } else { Omission::Fruitless };
+            left.insert(omission, chosen.into_iter().map(|each| each.body.id).collect());
+        }
         let probed = probed(player);
         let is_left = |id: &String| !probed.contains(id.as_str()) && player.knowledge().flows_of(id).next().is_none();
         left.values_mut().for_each(|ids| ids.retain(is_left));
         for (omission, examples) in left.into_iter().filter(|(_, ids)| self.discovers && !ids.is_empty()) {
-            let (reason, likely) = (omission.in_words(), omission == Omission::Surplus);
+            let (reason, likely) = (omission.in_words(), matches!(omission, Omission::Surplus | Omission::Fruitless));
             player
                 .record(Entry::Untried { untried: Untried { reason, likely, count: examples.len() as u32, examples } });
         }

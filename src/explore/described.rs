@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::routes::Position;
+use crate::evidence::items::Items;
 use crate::journal::job::Round;
 use crate::journal::knowledge::{Knowledge, KnownFlow};
 use crate::journal::settings::Settings;
@@ -39,8 +41,8 @@ pub fn is_due(knowledge: &Knowledge, known: &KnownFlow) -> bool {
 }
 
 /// The next of the flows that this run is to hold the app to.
-pub fn next(player: &Player, share: &BTreeSet<String>, last: bool) -> Option<Step> {
-    nearest(player, last, |known| share.contains(&known.flow.id) && is_due(player.knowledge(), known))
+pub fn next(player: &Player, items: &Items, share: &BTreeSet<String>, last: bool) -> Option<Step> {
+    nearest(player, items, last, |known| share.contains(&known.flow.id) && is_due(player.knowledge(), known))
 }
 
 /// A rehearsal has yet to try it, and has tried all that it depends on.
@@ -50,19 +52,23 @@ pub fn is_due_in(round: Round, knowledge: &Knowledge, known: &KnownFlow) -> bool
     is_left(known) && !before.any(|id| knowledge.flow(&id).is_some_and(is_left))
 }
 
-/// The nearest due flow. Those that use something up wait until the rest are done, and those that end the scene are
+/// The nearest due flow that this scene can still come to. Those that use something up or leave the place wait until the
+/// rest are done, and those that end the scene are
 /// only given when `last` is set. A rehearsal goes by the same order as a later run.
-pub fn nearest(player: &Player, last: bool, is_due: impl Fn(&KnownFlow) -> bool) -> Option<Step> {
-    let here = player.head();
+pub fn nearest(player: &Player, items: &Items, last: bool, is_due: impl Fn(&KnownFlow) -> bool) -> Option<Step> {
+    let (here, position) = (player.head(), Position::of(player));
     let due = player.knowledge().flows.iter().filter(|known| known.flow.ends_scene() == last && is_due(known));
     let used_up = |flow: &Flow| {
-        [&flow.object, &flow.target]
-            .into_iter()
-            .flatten()
-            .any(|id| player.catalog.has_been_seen(id) && player.body(id).is_none())
-            && flow.needs.is_empty()
+        let is_gone =
+            |id: &String| player.catalog.has_been_seen(id) && player.body(id).is_none() && !position.lacks(id);
+        flow.objects().any(is_gone) && flow.needs.is_empty()
     };
     let order = |flow: &Flow| {
+        let legs = match position.ready_for(items, flow) {
+            Some(there) => there.way.iter().filter(|leg| player.knowledge().is_passage(leg)).count(),
+            // A fresh scene would be no better.
+            None => (player.knowledge().progress() == 0).then_some(usize::MAX)?,
+        };
         let destroys = flow.once
             || flow.kind == Kind::Socket
             || flow.effects.iter().any(|effect| effect.change == Change::Removal);
@@ -71,7 +77,15 @@ pub fn nearest(player: &Player, last: bool, is_due: impl Fn(&KnownFlow) -> bool)
             .as_ref()
             .and_then(|id| player.catalog.object(id)?.position)
             .map_or(0.0, |at| crate::scene::description::vector(at).distance(here));
-        (flow.leaves_vr(), destroys, (distance * 100.0) as u32, flow.id.clone())
+        Some((
+            flow.leaves_vr(),
+            legs,
+            player.knowledge().is_passage(flow),
+            destroys,
+            (distance * 100.0) as u32,
+            flow.id.clone(),
+        ))
     };
-    due.map(|known| &known.flow).filter(|flow| !used_up(flow)).min_by_key(|flow| order(flow)).map(step_for)
+    let flows = due.map(|known| &known.flow).filter(|flow| !used_up(flow));
+    flows.filter_map(|flow| Some((order(flow)?, step_for(flow)))).min().map(|(_, step)| step)
 }

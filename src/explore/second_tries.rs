@@ -7,13 +7,14 @@ use parry3d::bounding_volume::BoundingVolume;
 use super::agenda::{Agenda, MOST_TRIES};
 use super::candidates::{Candidate, Rank};
 use super::pairs;
+use super::routes::Position;
 use crate::evidence::items::{Items, is_switched_off};
 use crate::journal::knowledge::may_unlock;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::scene::flow::Button::{Squeeze, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
-use crate::scene::flow::{Approach, Flow, Hand, Kind};
+use crate::scene::flow::{Approach, Flow, Kind};
 
 /// What lies this near to something that a flow changed may have been freed by it.
 const AFFECTED_METRES: f32 = 0.15;
@@ -36,9 +37,13 @@ impl Agenda {
             .knowledge()
             .flows
             .iter()
-            .filter(|known| known.works() && known.is_redoable())
+            .filter(|known| known.works() && known.is_redoable() && !player.knowledge().is_passage(&known.flow))
             .map(|known| &known.flow);
-        let is_off = |flow: &&Flow| player.knowledge().done_in_scene(&flow.id) && is_switched_off(player, flow);
+        let is_off = |flow: &&Flow| {
+            player.knowledge().done_in_scene(&flow.id)
+                && is_switched_off(player, flow)
+                && flow.objects().all(|id| player.is_offered(id))
+        };
         let flow = flows
             .filter(is_off)
             .find(|flow| self.switched_on.get(&flow.id).is_none_or(|&times| times < MOST_SWITCHINGS))?;
@@ -53,11 +58,29 @@ impl Agenda {
             .flows
             .iter()
             .filter(|known| known.activated_at.is_some() && self.followed_up.insert(known.flow.id.clone()));
-        let changed: Vec<_> = new
-            .filter(|known| may_unlock(&known.flow))
-            .flat_map(|known| &known.flow.effects)
-            .filter(|effect| !effect.passing)
-            .collect();
+        let (doors, others): (Vec<_>, Vec<_>) = new.partition(|known| player.knowledge().is_door(&known.flow));
+        // In another place a button may have another job, and the tab that was open leads back.
+        if !doors.is_empty() {
+            let stayed = self
+                .shortlist(player)
+                .chosen
+                .into_iter()
+                .filter(|each| each.rank == Rank::Hinted && is_inert(player, each));
+            let is_click = |approach: &Approach| approach.reach == Ray && approach.button == Some(Trigger);
+            let tabs = stayed.flat_map(|each| {
+                self.probes(player, &each, |approach| approach.hand == each.hand && is_click(approach))
+            });
+            let mut steps = self.open(player, items, tabs, false);
+            steps.truncate(MOST_AFFECTED);
+            steps.splice(0..0, self.open(player, items, self.idle_presses(player), false));
+            self.queue = steps.into();
+        }
+        let changed: Vec<_> =
+            (others.into_iter().chain(doors.into_iter().filter(|known| !player.knowledge().is_passage(&known.flow))))
+                .filter(|known| may_unlock(&known.flow))
+                .flat_map(|known| &known.flow.effects)
+                .filter(|effect| !effect.passing)
+                .collect();
         let places: Vec<_> = changed
             .iter()
             .filter_map(|effect| player.catalog.object(&effect.object)?.bounds())
@@ -75,7 +98,7 @@ impl Agenda {
         let mut steps = Vec::new();
         for candidate in affected.iter().take(MOST_AFFECTED) {
             let inert = is_inert(player, candidate);
-            steps.extend(self.probes(player, candidate, |approach| inert && approach.hand == Hand::Right));
+            steps.extend(self.probes(player, candidate, |approach| inert && approach.hand == candidate.hand));
             steps.push(Step::Fire { object: candidate.body.id.clone() });
             steps.extend(
                 pairs::items(player)
@@ -104,7 +127,12 @@ impl Agenda {
             || candidates.iter().any(|candidate| self.probes(player, candidate, |_| true).iter().any(behind));
         let is_free = |flow: &Flow| flow.target.as_ref().is_none_or(|target| items.occupant(target).is_none());
         let next = flows.map(|known| &known.flow).find(|flow| {
-            needed && !items.is_in_effect(player, flow) && is_free(flow) && !self.redone.contains(&flow.id)
+            needed
+                && !items.is_in_effect(player, flow)
+                && is_free(flow)
+                && !self.redone.contains(&flow.id)
+                && !player.knowledge().is_passage(flow)
+                && Position::of(player).ready_for(items, flow).is_some()
         });
         self.redone.extend(next.map(|flow| flow.id.clone()));
         Vec::from_iter(next.map(|flow| Step::Perform { flow: flow.id.clone(), thorough: false }))
@@ -128,8 +156,9 @@ impl Agenda {
                 }
                 _ => true,
             };
-            let is_wanted =
-                |approach: &Approach| proven.contains(approach) || approach.hand == Hand::Right && is_usual(approach);
+            let is_wanted = |approach: &Approach| {
+                proven.contains(approach) || approach.hand == candidate.hand && is_usual(approach)
+            };
             let is_open = is_inert(player, candidate) && candidate.rank < Rank::Label;
             self.open(player, items, self.probes(player, candidate, |approach| is_open && is_wanted(approach)), false)
         });

@@ -49,10 +49,18 @@ pub enum Entry {
     Outdated {
         flow: String,
     },
-    /// In a fresh scene the flow worked after these others, and not before.
+    /// The flow, which has just been done, put some objects on offer and took others away.
+    Revealed {
+        flow: String,
+        shows: Vec<String>,
+        hides: Vec<String>,
+    },
+    /// In a fresh scene the flow worked after these others, and not before. With `only`, it needs no more than those.
     Needs {
         flow: String,
         needs: Vec<String>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        only: bool,
     },
     Symptom {
         at: f64,
@@ -149,6 +157,8 @@ pub enum Ending {
     /// This load never got into VR, though an earlier one did.
     NeverEntered,
     Interrupted,
+    /// Its share of `--time` is over.
+    OutOfTime,
 }
 
 /// Where the player was, in the world.

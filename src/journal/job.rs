@@ -10,8 +10,12 @@ use crate::scene::flow::Input;
 pub enum Job {
     /// Perform the described flows, then try whatever is untried.
     Explore { input: Input },
-    /// Perform the observed flows in reverse order, to learn which need others.
-    Review,
+    /// Perform the observed flows of one place in reverse order, to learn which need others.
+    Review {
+        /// The flow that leads to the place, unless it is where the scene starts.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        door: Option<String>,
+    },
     /// Perform the flows as a later run will, to see what can be promised of them.
     Rehearse { round: Round },
     /// Take these steps, each after the flows that it needs.
@@ -24,6 +28,8 @@ pub enum Purpose {
     /// See whether this flow works with nothing but these steps before it.
     Needs(String),
     Agents,
+    /// Go through these doors, and take a picture of what lies behind each.
+    Tour,
     Disturbances,
     /// See whether the symptom with this key shows again.
     Confirm(String),
@@ -68,10 +74,11 @@ impl Job {
 
     pub fn in_words(&self) -> &'static str {
         match self.purpose() {
-            None if *self == Self::Review => "learning prerequisites",
+            None if matches!(self, Self::Review { .. }) => "learning prerequisites",
             None if matches!(self, Self::Rehearse { .. }) => "confirming effects",
             None => "exploring",
             Some(Purpose::Needs(_)) => "confirming prerequisites",
+            Some(Purpose::Tour) => "picturing places",
             Some(Purpose::Agents) => "running agents",
             Some(Purpose::Disturbances) => "disturbing the app",
             Some(Purpose::Confirm(_) | Purpose::Undisturbed(_)) => "confirming a finding",

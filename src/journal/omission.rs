@@ -14,6 +14,9 @@ pub enum Omission {
     Scenery,
     Ground,
     Painted,
+    Sign,
+    Panel,
+    Fruitless,
 }
 
 impl Omission {
@@ -26,6 +29,9 @@ impl Omission {
             Self::Scenery => format!("they are over {SCENERY_METRES} m wide or away, and so taken for scenery"),
             Self::Ground => "they are ground, of which only the likeliest is tried, for teleports".to_owned(),
             Self::Painted => "a button paints them wherever it is pressed".to_owned(),
+            Self::Sign => "they are the words on a control, which was tried in their place".to_owned(),
+            Self::Panel => "they are panels, whose controls were tried one by one".to_owned(),
+            Self::Fruitless => "new tries had long found nothing; with --time or --budget, they go on".to_owned(),
         }
     }
 }

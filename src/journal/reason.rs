@@ -37,6 +37,10 @@ pub enum Reason {
     Shot {
         effect: Effect,
     },
+    /// The change came, but none to what the item was used on.
+    Elsewhere {
+        effect: Effect,
+    },
     /// The change was expected, and did not come.
     Lacking {
         effect: Effect,

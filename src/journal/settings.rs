@@ -17,6 +17,9 @@ pub struct Settings {
     pub seed: Option<u32>,
     /// Simulated seconds.
     pub budget: Option<f64>,
+    /// Wall seconds for the whole run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<f64>,
     pub strategy: Strategy,
     /// Without one, controllers are used, and then whatever else the app asks for if they find nothing.
     pub input: Option<Input>,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::flow::Approach;
+use crate::scene::flow::{Approach, Stroke};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case")]
@@ -16,6 +16,12 @@ pub enum Step {
     Fire { object: String },
     /// Carry an item to something that might take it.
     Fit { object: String, target: String },
+    /// Hold an object and push the stick.
+    Steer { object: String },
+    /// Strike something with an item, or throw or fire that at it.
+    Use { object: String, target: String, stroke: Stroke },
+    /// Teleport to the far parts of a surface, and see what appears.
+    Roam { surface: String },
     /// Aim at the ground and see whether the player goes there.
     Land { surface: Option<String>, approach: Approach },
     /// Perform a known flow. When `thorough`, other approaches follow the recipe, and a failure is a symptom.

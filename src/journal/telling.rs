@@ -1,10 +1,21 @@
 //! Steps in words, for progress lines, findings and replays.
 
 use super::step::Step;
-use crate::scene::flow::{Approach, Button, Flow, Input, Kind, Reach};
+use crate::scene::flow::{Approach, Button, Flow, Input, Kind, Reach, Recipe, Stroke};
 
 impl Approach {
     fn pressing(self) -> String {
+        let alone = Self { with: None, both: false, ..self };
+        if let Some(button) = self.with {
+            return format!(
+                "{} while holding {}",
+                alone.pressing(),
+                Self { button: Some(button), ..alone }.button_in_words()
+            );
+        }
+        if self.both {
+            return format!("{}, and the same with the other hand", alone.pressing());
+        }
         let hand = self.hand;
         match (self.input, self.button) {
             (Input::Gaze, None) => "keep looking".to_owned(),
@@ -18,6 +29,8 @@ impl Approach {
             (_, Some(Button::StickPress)) => format!("press the {hand} stick"),
             (_, Some(Button::StickForward)) => format!("push the {hand} stick forward"),
             (_, Some(Button::StickSideways)) => format!("push the {hand} stick sideways"),
+            (_, Some(Button::StickBack)) => format!("pull the {hand} stick back"),
+            (_, Some(Button::StickLeft)) => format!("push the {hand} stick left"),
         }
     }
 
@@ -55,6 +68,15 @@ impl Flow {
             (Kind::Socket, _) => {
                 format!("Pick up {object} and let it go at {}", self.target.as_deref().unwrap_or("its socket"))
             }
+            (Kind::Use, _) => {
+                let target = self.target.as_deref().unwrap_or("its target");
+                match self.recipe.and_then(|recipe| recipe.stroke) {
+                    Some(Stroke::Swing) => format!("Pick up {object} and strike {target} with it"),
+                    Some(Stroke::Throw) => format!("Pick up {object} and throw it at {target}"),
+                    Some(Stroke::Shot) => format!("Pick up {object} and fire it at {target}"),
+                    None => format!("Pick up {object} and use it on {target}"),
+                }
+            }
             (Kind::Custom, _) => format!("Take hold of {object} and move it through its range"),
             (Kind::Teleport, Some(approach)) => format!("{} to teleport", approach.in_words(object)),
             (Kind::Teleport, None) => format!("Teleport to {object}"),
@@ -68,6 +90,7 @@ impl Step {
     pub fn object(&self) -> Option<&str> {
         match self {
             Self::Probe { object, .. } | Self::Fire { object } | Self::Fit { object, .. } => Some(object),
+            Self::Steer { object } | Self::Use { object, .. } | Self::Roam { surface: object } => Some(object),
             Self::Land { surface: object, .. } | Self::Agent { object, .. } => object.as_deref(),
             _ => None,
         }
@@ -80,6 +103,12 @@ impl Step {
             Self::Probe { object, approach } => approach.in_words(object),
             Self::Fire { object } => format!("Pick up {object} and press the other buttons"),
             Self::Fit { object, target } => Flow::new(Kind::Socket, Some(object), Some(target)).in_words(),
+            Self::Steer { object } => format!("Pick up {object} and push the stick"),
+            Self::Use { object, target, stroke } => {
+                let recipe = Some(Recipe { stroke: Some(*stroke), ..Recipe::default() });
+                Flow { recipe, ..Flow::new(Kind::Use, Some(object), Some(target)) }.in_words()
+            }
+            Self::Roam { surface } => format!("Teleport to the far parts of {surface}"),
             Self::Land { surface, approach } => approach.in_words(surface.as_deref().unwrap_or("the ground")),
             Self::Perform { flow: id, .. } => flow(id).map_or_else(|| format!("Perform {id}"), Flow::in_words),
             Self::Disturb { disturbance, .. } => {

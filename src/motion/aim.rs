@@ -44,9 +44,11 @@ pub struct Aimer<'a> {
     pub scene: &'a Scene,
     /// Where the player started: apps face their posture that way.
     pub viewpoint: Vec3,
+    pub ahead: Vec3,
     pub floor_level: f32,
     /// How bad it would be for a press to reach this mesh by mistake, from 0 to about 5.
     pub harm: &'a dyn Fn(Handle) -> f32,
+    pub carried: &'a [Handle],
 }
 
 impl Aimer<'_> {
@@ -81,6 +83,11 @@ impl Aimer<'_> {
         best
     }
 
+    /// The same for an item in the hand, which is in nobody's way.
+    pub fn aim_past(&self, body: &Body, item: &Body) -> Aim {
+        Aimer { carried: &item.meshes, ..*self }.aim(body, None, &[])
+    }
+
     /// A direction near `preferred` in which a ray from this point does the least harm.
     pub fn harmless_direction(&self, from: Vec3, preferred: Vec3, except: &[Handle]) -> Vec3 {
         let heading = level(preferred);
@@ -102,7 +109,8 @@ impl Aimer<'_> {
     /// The level direction into the object's face: its thin side if it is an upright panel, else the side in view.
     pub fn front(&self, body: &Body) -> Vec3 {
         let node = self.scene.node(body.lead());
-        let view = level(node.centre - self.viewpoint);
+        // The resting hands are beside the head, and what they wear is made to be read with them held out.
+        let view = level(if node.worn && node.wrist.is_some() { self.ahead } else { node.centre - self.viewpoint });
         let half = self.scene.shapes.bounds(node.state.geometry).half_extents();
         let mut axes = [0, 1, 2]
             .map(|axis| Vec3::from(node.pose.matrix3.col(axis)))
@@ -151,13 +159,14 @@ impl Aimer<'_> {
         let hits = self.scene.cast(aim.origin(), direction);
         let (before, behind): (Vec<_>, Vec<_>) = hits
             .iter()
-            .filter(|hit| !body.meshes.contains(&hit.mesh))
+            .filter(|hit| !body.meshes.contains(&hit.mesh) && !self.carried.contains(&hit.mesh))
             .partition(|hit| hit.distance < STANDOFF + 0.0005);
         aim.cost += BLOCKED_COST * before.len().min(2) as f32 + self.harm_of(behind.into_iter());
         let brushed = |&(mesh, node): &(Handle, &crate::scene::live::Node)| {
             node.radius < 0.35
                 && node.centre.distance(aim.origin()) < node.radius + 0.12
                 && !body.meshes.contains(&mesh)
+                && !self.carried.contains(&mesh)
         };
         aim.cost += self.scene.tangible().filter(brushed).count().min(2) as f32 * 1.5;
         (aim.cost < to_beat).then_some(aim)

@@ -17,8 +17,8 @@ pub fn is_possible(approach: Approach) -> bool {
 
 /// The possible ones among some ways, for the right hand and then the left.
 pub fn approaches(input: Input, ways: &[(Reach, Option<Button>)]) -> Vec<Approach> {
-    let all = Hand::BOTH
-        .into_iter()
-        .flat_map(|hand| ways.iter().map(move |&(reach, button)| Approach { input, hand, reach, button }));
+    let all = Hand::BOTH.into_iter().flat_map(|hand| {
+        ways.iter().map(move |&(reach, button)| Approach { input, hand, reach, button, ..Approach::default() })
+    });
     all.filter(|&approach| is_possible(approach)).collect()
 }

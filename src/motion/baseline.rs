@@ -26,7 +26,7 @@ const MOST_PENDING: usize = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Source {
     Node(Handle),
-    /// Those with one parent and one geometry, or for what is made at run time, one name.
+    /// Those with one parent and one geometry, or for what is made at run time, one old ancestor and one name.
     Lookalikes(Handle, u32),
     /// Sounds by name, and the player.
     Named(u32),
@@ -98,15 +98,18 @@ impl Baseline {
 
     pub fn channel(&self, scene: &Scene, handle: Handle, change: Change) -> Channel {
         let node = scene.node(handle);
-        let (own, likeness) = if self.is_newborn(scene, handle) {
-            (None, hash(if node.name.is_empty() { &node.kind } else { &node.name }))
+        let (own, lookalikes) = if self.is_newborn(scene, handle) {
+            // Each creature of a swarm may come in a group of its own, which is as new as it is.
+            let depth = scene.lineage(handle).take_while(|&holder| self.is_newborn(scene, holder)).count();
+            let likeness = hash(if node.name.is_empty() { &node.kind } else { &node.name }).wrapping_add(depth as u32);
+            (None, Source::Lookalikes(scene.lineage(handle).nth(depth).unwrap_or(0), likeness))
         } else {
-            (Some(Source::Node(handle)), node.state.geometry)
+            (Some(Source::Node(handle)), Source::Lookalikes(node.state.parent, node.state.geometry))
         };
         Channel {
             change,
             own,
-            lookalikes: Source::Lookalikes(node.state.parent, likeness),
+            lookalikes,
             node: handle,
             frame: scene.frame,
             walking: false,

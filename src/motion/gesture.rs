@@ -21,6 +21,8 @@ pub enum Move {
     Glide(Pose, u32),
     /// Ease it along a vector of the world.
     Shift(Vec3, u32),
+    /// Move it along a vector of the world at one speed, as a throw needs.
+    Coast(Vec3, u32),
     /// Take it to a pose by a way that brushes nothing small, with the head behind it if `walk` is set.
     Travel {
         to: Pose,

@@ -12,6 +12,9 @@ pub const FRAMES_PER_SECOND: u32 = 60;
 /// A player who is moved farther than this at once has been teleported.
 pub const JUMP_METRES: f32 = 0.25;
 
+/// Two hands that hold one thing are this far apart.
+const APART_METRES: f32 = 0.1;
+
 /// No real hand is ever exactly level with the eyes, and engines that project it onto the screen divide by zero if it is.
 const TRACKING_ERROR: Vec3 = Vec3::new(0.00011, 0.00007, -0.00013);
 
@@ -46,9 +49,17 @@ pub struct HandPosture {
     /// Of the target-ray space.
     pub pose: Pose,
     /// Indexed by [`Button`].
-    pub buttons: [bool; 7],
+    pub buttons: [bool; 9],
     /// A tracked hand stretches out its index finger.
     pub pointing: bool,
+}
+
+impl HandPosture {
+    /// How the other hand is when it helps this one.
+    pub fn beside(self, other: Hand) -> Self {
+        let aside = self.pose.rotation * Vec3::X * if other == Hand::Left { -APART_METRES } else { APART_METRES };
+        Self { pose: Pose { position: self.pose.position + aside, ..self.pose }, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +75,7 @@ impl Default for Posture {
         // The hands start raised, so that their rays rest on nothing.
         let hand = |x| HandPosture {
             pose: Pose { rotation: Quat::from_rotation_x(1.2), ..at(x, 1.4, 0.0) },
-            buttons: [false; 7],
+            buttons: [false; 9],
             pointing: false,
         };
         Self { head: at(0.0, 1.6, 0.0), hands: [hand(-0.25), hand(0.25)] }
@@ -99,15 +110,15 @@ impl Posture {
         write_pose(&mut array, self.head);
         for (hand, row) in self.hands.iter().zip(array[7..].chunks_exact_mut(15)) {
             write_pose(row, Pose { position: hand.pose.position + TRACKING_ERROR, ..hand.pose });
-            let [trigger, squeeze, primary, secondary, press, forward, sideways] = hand.buttons.map(f32::from);
+            let [trigger, squeeze, primary, secondary, press, forward, right, back, left] = hand.buttons.map(f32::from);
             row[7..].copy_from_slice(&[
                 trigger,
                 squeeze,
                 primary,
                 secondary,
                 press,
-                sideways,
-                0.0 - forward,
+                right - left,
+                back - forward,
                 hand.pointing.into(),
             ]);
         }

@@ -209,7 +209,21 @@ pub fn all_effects<'r>(events: impl IntoIterator<Item = &'r Event>) -> Vec<Effec
 pub fn effects<'r>(events: impl IntoIterator<Item = &'r Event>, expected: &[Effect]) -> Vec<Effect> {
     let mut effects = all_effects(events);
     effects.sort_by_key(|effect| !expected.iter().any(|expected| expected.is_like(effect)));
-    effects.truncate(MOST_EFFECTS);
+    // The many things that go with a room must not crowd out what comes with the next.
+    let mut counts = std::collections::BTreeMap::<_, usize>::new();
+    let is_surplus = |effect: &Effect| {
+        let count = counts.entry(effect.change).or_default();
+        *count += 1;
+        effect.passing || *count > MOST_EFFECTS / 3
+    };
+    if effects.len() > MOST_EFFECTS {
+        let surplus: Vec<_> = effects.iter().map(is_surplus).collect();
+        let mut ranked: Vec<_> = effects.into_iter().zip(surplus).collect();
+        ranked.sort_by_key(|(effect, is_surplus)| {
+            *is_surplus && !expected.iter().any(|expected| expected.is_like(effect))
+        });
+        effects = ranked.into_iter().take(MOST_EFFECTS).map(|(effect, _)| effect).collect();
+    }
     effects
 }
 

@@ -10,6 +10,7 @@ pub fn unresponsive(player: &Player, flow: &Flow, tries: usize) -> Symptom {
     let object = flow.object.as_deref().unwrap_or("The app");
     let failure = match (flow.kind, &flow.target) {
         (Kind::Socket, Some(target)) => format!("{target} does not take {object}"),
+        (Kind::Use, Some(target)) => format!("{target} does not respond to {object}"),
         (Kind::Manipulate, _) => format!("{object} cannot be picked up"),
         (Kind::Fire, _) => format!("{object} can be held, but does not fire"),
         (Kind::Custom, _) => format!("{object} does not move with the hand"),
@@ -56,6 +57,9 @@ fn likely_cause(player: &Player, flow: &Flow, proof: &[Contact]) -> Option<Strin
                     format!("{} was let go touching {id}. Check what {id} accepts, and how near it wants it.", item.id)
                 }
             }
+        }
+        Kind::Use => {
+            format!("The item or its shot was sent right at {id}. Check how {id} detects a hit, and its handler.")
         }
         Kind::Fire => format!(
             "{id} was in the hand while each other button was pressed. Check the handler for the second button."

@@ -5,7 +5,7 @@ use crate::motion::approaches::approaches;
 use crate::motion::player::Player;
 use crate::scene::flow::Button::{Primary, Squeeze, StickForward, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
-use crate::scene::flow::{Button, Flow, Hand, Kind, Reach, Recipe};
+use crate::scene::flow::{Button, Flow, Hand, Kind, Reach, Recipe, Stroke};
 
 pub const LANDING_WAYS: [(Reach, Option<Button>); 5] =
     [(Ray, None), (Ray, Some(Trigger)), (Ray, Some(StickForward)), (Ray, Some(Squeeze)), (Ray, Some(Primary))];
@@ -28,8 +28,22 @@ pub fn recipes(player: &Player, flow: &Flow, thorough: bool) -> Vec<Recipe> {
             &[(Near, Some(Squeeze)), (Ray, Some(Trigger)), (Ray, Some(Squeeze)), (Near, Some(Trigger))],
         ),
         Kind::Teleport => approaches(input, &LANDING_WAYS),
+        // The other hand's stick mostly has a job of its own, which is not this flow.
+        Kind::Global
+            if flow.recipe.is_some_and(|own| {
+                own.approach.with.is_some() || own.approach.button.is_some_and(Button::is_stick)
+            }) =>
+        {
+            Vec::new()
+        }
         Kind::Global => approaches(input, &[(Ray, flow.recipe.map_or(Some(Trigger), |recipe| recipe.approach.button))]),
         Kind::Fire => second_buttons(grab).collect(),
+        Kind::Use if flow.recipe.is_some_and(|own| own.stroke.is_some()) => return own,
+        Kind::Use => {
+            return [Stroke::Swing, Stroke::Shot, Stroke::Throw]
+                .map(|stroke| Recipe { stroke: Some(stroke), ..grab.into() })
+                .into();
+        }
         // Its tries differ in where the item is let go.
         Kind::Socket => return vec![grab.into(); 3],
     };

@@ -21,6 +21,7 @@ use crate::motion::posture::FRAMES_PER_SECOND;
 use crate::report::effects::mismatch;
 use crate::scene::flow::{Approach, Change, Effect, Flow, Hand, Kind, Origin, Recipe};
 use crate::scene::naming::hash;
+use crate::scene::point::vector;
 
 /// An object that a timer or a slow load brings is given this long to turn up.
 const LATE_ARRIVAL_SECONDS: u32 = 15;
@@ -56,9 +57,7 @@ impl Checker {
 
     /// What a later flow has used up is not there to be repeated, and that is not a disturbance's doing.
     pub fn forget_the_used_up(&mut self, player: &Player) {
-        let is_there = |flow: &Flow| {
-            [&flow.object, &flow.target].into_iter().flatten().all(|object| player.body(object).is_some())
-        };
+        let is_there = |flow: &Flow| flow.objects().all(|object| player.body(object).is_some());
         self.outputs.retain(|id, _| player.knowledge().flow(id).is_some_and(|known| is_there(&known.flow)));
     }
 
@@ -222,6 +221,9 @@ impl Checker {
             return Ok(Ruling::nothing([Reason::NotHeld { object: item.to_owned() }]));
         }
         let checked = without_unchecked(player, flow);
+        if !flow.shows.is_empty() {
+            player.catalog.expect(&flow.shows);
+        }
         let (mut used, mut tries, mut previous, mut first) = (Vec::new(), 0, None, None::<(Vec<Reason>, Showing)>);
         for recipe in recipes(player, flow, blames) {
             // Other buttons are tried for a flow that does not respond, and this one does.
@@ -277,6 +279,10 @@ impl Checker {
                 }
             }
             tries += 1;
+            // A door that has led to the wrong room cannot be tried again.
+            if flow.objects().any(|id| player.body(id).is_none()) {
+                break;
+            }
             // A throw or a NaN is the finding; that the flow then failed is only its consequence.
             if player.mishaps() > mishaps || player.is_cut_off() {
                 return Ok(Ruling::nothing([Reason::BrokeDown]));
@@ -303,7 +309,14 @@ impl Checker {
         let (flow, knowledge, outputs) = (&known.flow, player.knowledge(), outputs(showing));
         let has_open_needs =
             !known.settled || knowledge.flows.iter().any(|other| !other.settled && other.activated_at.is_some());
-        player.aftermath(self.is_patient || knowledge.is_needed(&flow.id) || has_open_needs && may_unlock(flow)).await;
+        player
+            .aftermath(
+                self.is_patient
+                    || knowledge.is_needed(&flow.id)
+                    || !flow.shows.is_empty()
+                    || has_open_needs && may_unlock(flow),
+            )
+            .await;
         let has_doubled = self.outputs.get(&flow.id).is_some_and(|&before| before > 0 && outputs >= 2 * before);
         let Some((disturbance, _)) = player.disturbance else {
             self.outputs.insert(flow.id.clone(), outputs);
@@ -362,9 +375,14 @@ fn report(player: &mut Player, known: &KnownFlow, symptom: Symptom) {
 }
 
 async fn first_absent(player: &mut Player, flow: &Flow, wait: bool) -> Option<String> {
-    let absent = |player: &Player| {
-        [&flow.object, &flow.target].into_iter().flatten().find(|id| player.body(id).is_none()).cloned()
-    };
+    let absent = |player: &Player| flow.objects().find(|id| player.body(id).is_none()).cloned();
+    // Some things are only built for a player who has come near.
+    let known =
+        absent(player).and_then(|id| player.catalog.object(&id)).filter(|object| object.spawned && !object.worn);
+    if let Some(place) = known.and_then(|object| object.position) {
+        player.walk_up_to(vector(place)).await;
+        player.aftermath(false).await;
+    }
     for _ in 0..if wait { LATE_ARRIVAL_SECONDS * 2 } else { 0 } {
         absent(player)?;
         player.dwell(FRAMES_PER_SECOND / 2).await;

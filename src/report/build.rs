@@ -18,6 +18,7 @@ use crate::scene::naming::hash;
 
 /// Keeps the report small enough to open and to attach.
 const MOST_PATH_POINTS: usize = 4000;
+const LONGEST_LABEL: usize = 40;
 
 /// What only the driver knows, and the agents' nets, are left for the caller to fill in.
 pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
@@ -66,6 +67,7 @@ pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
         ..Report::default()
     };
     add_remarks(journal, &mut report);
+    report.places = super::places::places(journal, knowledge, &report);
     report
 }
 
@@ -73,11 +75,17 @@ fn round(seconds: f64) -> f64 {
     (seconds * 1000.0).round() / 1000.0
 }
 
+/// A whole paragraph is no name for a thing.
+fn label(knowledge: &Knowledge, object: Option<&String>) -> Option<String> {
+    knowledge.objects.get(object?)?.label.clone().filter(|label| label.chars().count() <= LONGEST_LABEL)
+}
+
 fn flow(knowledge: &Knowledge, known: &KnownFlow, broken: &BTreeSet<&str>) -> ReportedFlow {
     let (status, blocker) = status(knowledge, known, broken);
     let flow = known.flow.clone();
     ReportedFlow {
         id: flow.id,
+        label: label(knowledge, flow.object.as_ref()),
         object: flow.object,
         target: flow.target,
         needs: flow.needs,
@@ -217,6 +225,7 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
             picture_before: pictures.pop().cloned(),
             about: symptom.about,
             ignored,
+            label: label(knowledge, symptom.object.as_ref()),
             object: symptom.object,
             flow: symptom.flow,
             message: symptom.message,

@@ -114,6 +114,7 @@ pub fn mismatch(flow: &Flow, state: usize, wanted: &Effect, instead: Option<&Eff
         Kind::Fire => format!("Firing {object}{again}"),
         Kind::Custom | Kind::Manipulate => format!("Moving {object}{}", if state > 0 { " back" } else { "" }),
         Kind::Socket => format!("Putting {object} in “{}”", name(flow.target.as_deref().unwrap_or_default())),
+        Kind::Use => format!("Using {object} on “{}”{again}", name(flow.target.as_deref().unwrap_or_default())),
         Kind::Global => format!("Using {}{again}", flow.recipe.unwrap_or_default().approach.button_in_words()),
     };
     let fact = match instead.map(|seen| (seen, values(seen))) {

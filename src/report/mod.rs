@@ -1,6 +1,7 @@
 //! `report.json`, and everything that is drawn from it.
 
 pub mod model;
+pub mod places;
 
 pub mod annotations;
 pub mod build;

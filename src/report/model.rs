@@ -24,6 +24,9 @@ pub struct Report {
     pub gaps: Vec<Gap>,
     pub objects: Vec<ReportedObject>,
     pub flows: Vec<ReportedFlow>,
+    /// The first is where the scene starts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<AppPlace>,
     /// Errors first.
     pub findings: Vec<Finding>,
     pub probing: Probing,
@@ -133,6 +136,20 @@ pub struct ReportedObject {
     pub attempts: Vec<ReportedAttempt>,
 }
 
+/// A room, a level or a page of a menu.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AppPlace {
+    /// The flow that leads to it.
+    pub door: Option<String>,
+    /// The door of the place in which that flow is done.
+    pub from: Option<String>,
+    pub flows: Vec<String>,
+    pub objects: u32,
+    pub probed: u32,
+    pub picture: Option<Picture>,
+}
+
 /// One thing that was tried on an object, and one way in which it came out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReportedAttempt {
@@ -148,6 +165,9 @@ pub struct ReportedAttempt {
 pub struct ReportedFlow {
     pub id: String,
     pub object: Option<String>,
+    /// The words on its object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub target: Option<String>,
     pub needs: Vec<String>,
     #[serde(default, rename = "while")]
@@ -192,6 +212,9 @@ pub struct Finding {
     pub severity: Severity,
     pub class: FailureClass,
     pub object: Option<String>,
+    /// The words on that object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub flow: Option<String>,
     pub message: String,
     /// The first frame outside dependencies.

@@ -25,6 +25,7 @@ pub fn in_words(reason: &Reason) -> String {
         Reason::Anywhere { effect } => format!("{}, as happens wherever that button is pressed", seen(effect)),
         Reason::Hover { effect } => format!("{}, which is only a hover", seen(effect)),
         Reason::Shot { effect } => format!("{}, which was the doing of what the button fires", seen(effect)),
+        Reason::Elsewhere { effect } => format!("{}, but the target itself did not change", seen(effect)),
         Reason::Lacking { effect } => format!("it did not {}", promised(effect)),
         Reason::Skipped { effect } => {
             format!("“{}” did not start out as promised, so its value was not checked", name(&effect.object))

@@ -2,6 +2,7 @@
 
 use super::model::Report;
 use crate::journal::entry::{Ending, Entry};
+use crate::journal::job::Purpose;
 use crate::journal::record::Journal;
 
 const MOST_NOTICES: usize = 50;
@@ -30,7 +31,11 @@ pub fn add_remarks(journal: &Journal, report: &mut Report) {
                     report.probing.untried.retain(|known| known.reason != untried.reason);
                     report.probing.untried.push(untried.clone());
                 }
-                Entry::Picture { picture } if picture.radius.is_none() && report.picture.is_none() => {
+                Entry::Picture { picture }
+                    if picture.radius.is_none()
+                        && report.picture.is_none()
+                        && episode.job.purpose() != Some(&Purpose::Tour) =>
+                {
                     report.picture = Some(picture.clone())
                 }
                 Entry::Ended { ending: Ending::Navigated, .. } => {

@@ -15,7 +15,7 @@ pub fn title(finding: &Finding) -> String {
         (FindingKind::Unresponsive, Some(item), Some(receptacle)) => {
             format!("“{}” does not take “{}”", name(receptacle), name(item))
         }
-        (kind, object, _) => kind_title(kind, object.as_deref()),
+        (kind, object, _) => kind_title(kind, finding.label.as_deref().or(object.as_deref())),
     };
     match finding.disturbance {
         Some(disturbance) => format!("{title} after {}", disturbance.in_words()),
@@ -23,9 +23,10 @@ pub fn title(finding: &Finding) -> String {
     }
 }
 
-/// A socket's finding names the item, but it is the receptacle that stays silent.
+/// The finding of a socket or a use names the item, but it is the target that stays silent.
 fn receptacle(finding: &Finding) -> Option<&str> {
-    finding.flow.as_ref()?.strip_prefix(&Flow::id_for(Kind::Socket, finding.object.as_deref(), Some("")))
+    let target = |kind| finding.flow.as_ref()?.strip_prefix(&Flow::id_for(kind, finding.object.as_deref(), Some("")));
+    target(Kind::Socket).or(target(Kind::Use))
 }
 
 pub fn kind_title(kind: FindingKind, object: Option<&str>) -> String {
@@ -132,19 +133,26 @@ pub fn explanation(finding: &Finding, folder: &str) -> String {
 /// What the player does: `Put “key” in “lock”`.
 pub fn action(flow: &ReportedFlow) -> String {
     let quoted = |id: &Option<String>| id.as_ref().map(|id| format!("“{}”", name(id)));
-    let object = quoted(&flow.object).unwrap_or_else(|| "something".to_owned());
+    let object = quoted(&flow.label).or(quoted(&flow.object)).unwrap_or_else(|| "something".to_owned());
     match flow.kind {
         Kind::Select => format!("Select {object}"),
         Kind::Poke => format!("Touch {object}"),
         Kind::Manipulate => format!("Pick up {object}"),
         Kind::Fire => format!("Fire {object}"),
         Kind::Socket => format!("Put {object} in {}", quoted(&flow.target).unwrap_or_else(|| "its place".to_owned())),
+        Kind::Use => format!("Use {object} on {}", quoted(&flow.target).unwrap_or_else(|| "its target".to_owned())),
         Kind::Custom => format!("Work {object}"),
         Kind::Teleport if flow.object.is_some() => format!("Teleport onto {object}"),
         Kind::Teleport => "Teleport".to_owned(),
-        Kind::Global => match flow.recipe.and_then(|recipe| recipe.approach.button) {
-            Some(pressed) => format!("Use the {} anywhere", button(pressed)),
-            None => "Press a button anywhere".to_owned(),
+        Kind::Global => match flow.recipe.unwrap_or_default().approach {
+            Approach { button: Some(pressed), with: Some(held), hand, .. } => {
+                format!("Use the {hand} {} with the {} held", button(pressed), button(held))
+            }
+            Approach { button: Some(pushed), hand, .. } if pushed.is_stick() => {
+                format!("Push the {hand} {}", button(pushed))
+            }
+            Approach { button: Some(pressed), .. } => format!("Use the {} anywhere", button(pressed)),
+            _ => "Press a button anywhere".to_owned(),
         },
     }
 }
@@ -156,6 +164,7 @@ pub fn kind_meaning(kind: Kind) -> &'static str {
         Kind::Manipulate => "pick up and move",
         Kind::Fire => "hold and trigger",
         Kind::Socket => "put in its place",
+        Kind::Use => "strike, throw or shoot",
         Kind::Custom => "levers, dials, drawers",
         Kind::Teleport => "move the player",
         Kind::Global => "a button, anywhere",
@@ -198,6 +207,8 @@ fn button(button: Button) -> &'static str {
         Button::StickPress => "thumbstick click",
         Button::StickForward => "thumbstick forward",
         Button::StickSideways => "thumbstick sideways",
+        Button::StickBack => "thumbstick back",
+        Button::StickLeft => "thumbstick left",
     }
 }
 

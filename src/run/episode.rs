@@ -8,7 +8,7 @@ use crate::agents::roster::Roster;
 use crate::evidence::items::Items;
 use crate::explore::agenda::Agenda;
 use crate::explore::described::{is_due_in, nearest};
-use crate::journal::entry::{Ending, Entry, PageFacts};
+use crate::journal::entry::{Ending, Entry, PageFacts, Verdict};
 use crate::journal::job::{Job, Purpose, Round};
 use crate::journal::knowledge::Knowledge;
 use crate::journal::settings::Settings;
@@ -47,15 +47,16 @@ pub async fn play(mut brief: Brief, page: PageFacts, world: Box<dyn World>, scen
         items: Items::default(),
         checker: Checker::new(is_patient, brief.settings.update),
         roster: Roster::of(&brief.settings),
+        has_revealed: false,
     };
     cast.player.record(Entry::Entered { page });
     cast.player.arrive().await;
     cast.items.note_fallen(&mut cast.player, &items);
     let ending = match &brief.job {
         Job::Explore { input } => explore(cast, &brief, *input).await,
-        Job::Review => {
-            review(cast).await;
-            interruption(cast, &brief).unwrap_or(Ending::Finished)
+        Job::Review { door } => {
+            let ending = review(cast, door.as_ref()).await;
+            interruption(cast, &brief).unwrap_or(ending)
         }
         Job::Rehearse { round } => rehearse(cast, &brief, *round).await,
         Job::Script { purpose, steps } => follow(cast, &brief, purpose, steps).await,
@@ -83,9 +84,10 @@ async fn explore(cast: &mut Cast, brief: &Brief, input: Input) -> Ending {
         if cast.player.is_displaced() && !moving_on && cast.player.knowledge().displacements < MOST_DISPLACEMENTS {
             break Ending::Displaced;
         }
+        moving_on &= !std::mem::take(&mut cast.has_revealed);
         let step = if moving_on { None } else { agenda.next(&mut cast.player, &cast.items) };
         moving_on = step.is_none();
-        match step.or_else(|| agenda.next_moving(&cast.player)) {
+        match step.or_else(|| agenda.next_moving(&cast.player, &cast.items)) {
             Some(step) => cast.take(&step).await,
             None if agenda.wants_fresh_scene(&cast.player, &cast.items) => break Ending::Spoiled,
             None => break Ending::Finished,
@@ -103,7 +105,7 @@ async fn rehearse(cast: &mut Cast, brief: &Brief, round: Round) -> Ending {
             return ending;
         }
         let player = &cast.player;
-        let next = |last| nearest(player, last, |known| is_due_in(round, player.knowledge(), known));
+        let next = |last| nearest(player, &cast.items, last, |known| is_due_in(round, player.knowledge(), known));
         let Some(step) = next(false).or_else(|| next(true)) else { return Ending::Finished };
         cast.take(&step).await;
     }
@@ -111,7 +113,7 @@ async fn rehearse(cast: &mut Cast, brief: &Brief, round: Round) -> Ending {
 
 async fn follow(cast: &mut Cast, brief: &Brief, purpose: &Purpose, steps: &[Step]) -> Ending {
     let is_showing = matches!(purpose, Purpose::Confirm(_) | Purpose::Replay);
-    if brief.pictures && !is_showing || steps.is_empty() {
+    if brief.pictures && !is_showing && *purpose != Purpose::Tour || steps.is_empty() {
         photograph(&mut cast.player, None, brief.pictures).await;
     }
     let symptoms = cast.player.symptoms();
@@ -124,12 +126,18 @@ async fn follow(cast: &mut Cast, brief: &Brief, purpose: &Purpose, steps: &[Step
         // The steps before it are the needs that are on trial, so those that it was thought to have are left out.
         let is_on_trial = matches!(purpose, Purpose::Needs(_)) && index > 0 && index + 1 == steps.len();
         let unmet = if is_on_trial { None } else { cast.meet_needs(step).await };
+        if let Some(flow) = cast.flow_of(step).filter(|_| is_on_trial) {
+            cast.go_to(&flow).await;
+        }
         let focus = brief.focus.clone().or(subject(&cast.player, step));
         let is_shown = is_showing && index + 1 == steps.len();
         if is_shown {
             photograph(&mut cast.player, focus.as_deref(), brief.pictures).await;
         }
-        cast.attempt(step, unmet).await;
+        if cast.attempt(step, unmet).await == Verdict::Worked && *purpose == Purpose::Tour {
+            cast.player.stand_at_origin().await;
+            photograph(&mut cast.player, None, brief.pictures).await;
+        }
         if is_shown {
             cast.player.aftermath(true).await;
         }

@@ -3,6 +3,7 @@
 pub mod campaign;
 mod checks;
 pub mod episode;
+mod needs;
 mod plan;
 pub mod progress;
 pub mod protocol;

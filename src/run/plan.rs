@@ -1,7 +1,7 @@
 //! Decides from the journal alone which episodes come next.
 
 use super::shrink::next_try;
-use super::{checks, review};
+use super::{checks, needs};
 use crate::agents::disturbances::undisturbed;
 use crate::explore::agenda::has_due_flows;
 use crate::explore::described::is_due_in;
@@ -11,20 +11,22 @@ use crate::journal::job::{Job, Purpose, Round};
 use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
 use crate::journal::reason::Reason;
 use crate::journal::record::{Episode, Journal};
-use crate::journal::settings::{Phase, Strategy};
+use crate::journal::settings::{Phase, Settings, Strategy};
 use crate::journal::step::Step;
 use crate::journal::symptom::FindingKind;
-use crate::scene::flow::{Change, Input, Kind, Origin};
+use crate::report::places::place_pictures;
+use crate::scene::flow::Input;
 
 /// The budget of a run that names none: an hour in the headset.
 pub const DEFAULT_BUDGET_SECONDS: f64 = 3600.0;
 /// The paper's ten minutes.
 const DEFAULT_RANDOM_SECONDS: f64 = 600.0;
+/// The shares of `--time` by which exploring ends, the flows of a scene file are done, and the report is begun.
+const TIME_SHARES: (f64, f64, f64) = (0.55, 0.8, 0.95);
 pub const MOST_EXPLORATIONS: usize = 40;
 /// Page loads for one round of rehearsal.
-const MOST_REHEARSALS: usize = 8;
-/// Past these many page loads, a flow whose needs are still open is reported but not relied on.
-const MOST_ISOLATIONS: usize = 30;
+const MOST_REHEARSALS: usize = 16;
+const MOST_TOURS: usize = 3;
 /// Past these many, findings are reported as warnings without a confirmation.
 const MOST_CONFIRMED_ERRORS: usize = 30;
 const MOST_CONFIRMED_WARNINGS: usize = 6;
@@ -36,22 +38,36 @@ pub fn budget_left(journal: &Journal) -> f64 {
     journal.settings.budget.unwrap_or(default) - spent
 }
 
+/// Wall seconds into the run by which a job must end. What is found is worth little until it has been confirmed, so
+/// exploring gets only a share.
+pub fn deadline(settings: &Settings, knowledge: &Knowledge, job: &Job) -> Option<f64> {
+    let share = match job {
+        Job::Explore { .. } if has_due_flows(settings, knowledge) => TIME_SHARES.1,
+        Job::Explore { .. } => TIME_SHARES.0,
+        _ => TIME_SHARES.2,
+    };
+    settings.time.map(|seconds| seconds * share)
+}
+
 /// The jobs of the first stage that has any. They are independent, so the number of workers changes nothing.
 pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     let never_entered =
         journal.episodes.iter().filter(|episode| episode.ending() == Some(Ending::NeverEntered)).count();
-    if never_entered >= 3 {
+    let is_late =
+        |episode: &Episode| episode.ending() == Some(Ending::OutOfTime) && !matches!(episode.job, Job::Explore { .. });
+    if never_entered >= 3 || journal.episodes.iter().any(is_late) {
         return Vec::new();
     }
     let stages = [
         random,
         exploration,
-        reviews,
-        isolations,
+        needs::reviews,
+        needs::isolations,
         second_look,
         confirmations,
         rehearsals,
         checks::agents_and_disturbances,
+        tours,
     ];
     let affordable = |job: &Job| !job.spends_budget() || budget_left(journal) >= 1.0;
     let mut batches =
@@ -85,7 +101,10 @@ fn exploration(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         let described = knowledge.flows.iter().find_map(|known| Some(known.flow.recipe?.approach.input));
         return vec![Job::Explore { input: settings.input.or(described).unwrap_or_default() }];
     };
-    let Job::Explore { input } = last.job else { return Vec::new() };
+    let (Job::Explore { input }, false) = (&last.job, last.ending() == Some(Ending::OutOfTime)) else {
+        return Vec::new();
+    };
+    let input = *input;
     // An attempt that could not be made is owed another, and the rest of the agenda waits behind that.
     let made = before
         .iter()
@@ -114,65 +133,6 @@ fn other_input(journal: &Journal, knowledge: &Knowledge, used: Input) -> Option<
     knowledge.other_inputs().into_iter().find(|&input| journal.settings.leaves_input_free() && untried(input))
 }
 
-fn reviews(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
-    let earlier: Vec<_> = journal.episodes.iter().filter(|episode| episode.job == Job::Review).collect();
-    let due = earlier.len() < 4 && earlier.last().is_none_or(|last| last.ending() != Some(Ending::Finished));
-    Vec::from_iter((due && review::has_work(knowledge)).then_some(Job::Review))
-}
-
-/// Tries each flow whose needs are still open alone in a fresh scene, with more and then fewer flows before it.
-fn isolations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
-    let purpose = |known: &KnownFlow| Purpose::Needs(known.flow.id.clone());
-    let tries = |known: &KnownFlow| -> Vec<_> {
-        let (purpose, since) = (purpose(known), journal.timeline().filter(|&(start, _)| start >= known.found_at));
-        since.map(|(_, episode)| episode).filter(|episode| episode.job.purpose() == Some(&purpose)).collect()
-    };
-    let open: Vec<_> = knowledge
-        .flows
-        .iter()
-        .filter(|known| {
-            known.activated_at.is_some()
-                && (!known.settled || rivals(knowledge, known).next().is_some() || !tries(known).is_empty())
-        })
-        .collect();
-    // Confirming the end of a chain confirms its links on the way.
-    let is_link = |known: &KnownFlow| {
-        let leads_to = |other: &&KnownFlow| {
-            knowledge.prerequisites(&other.flow.id).contains(&known.flow.id)
-                || other.flow.grab_id().as_ref() == Some(&known.flow.id)
-        };
-        open.iter().filter(|other| !other.settled && tries(other).is_empty()).any(leads_to)
-    };
-    let perform = |known: &KnownFlow| Step::Perform { flow: known.flow.id.clone(), thorough: false };
-    let job = |known: &KnownFlow| {
-        let tried = tries(known);
-        let earlier = knowledge
-            .flows
-            .iter()
-            .take_while(|other| other.flow.id != known.flow.id)
-            .filter(|other| other.works() && !other.fatal && may_unlock(&other.flow));
-        let after_rival = rivals(knowledge, known).take(2).map(|rival| vec![perform(rival), perform(known)]);
-        let openings = [vec![perform(known)]]
-            .into_iter()
-            .chain(after_rival)
-            .chain([earlier.chain([known]).map(perform).collect()])
-            .collect();
-        let best = tried
-            .iter()
-            .filter(|episode| episode.activated(&known.flow.id))
-            .map(|episode| episode.job.steps())
-            .min_by_key(|steps| steps.len());
-        next_try(&tried, openings, best, |_| false).map(|steps| Job::Script { purpose: purpose(known), steps })
-    };
-    let spent =
-        journal.episodes.iter().filter(|episode| matches!(episode.job.purpose(), Some(Purpose::Needs(_)))).count();
-    open.iter()
-        .filter(|known| !is_link(known))
-        .filter_map(|known| job(known))
-        .take(MOST_ISOLATIONS.saturating_sub(spent))
-        .collect()
-}
-
 /// An object whose answer has turned out to be a coincidence was spared approaches that it is now owed.
 fn second_look(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     let is_exploration = |episode: &Episode| matches!(episode.job, Job::Explore { .. });
@@ -186,28 +146,8 @@ fn second_look(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         _ => false,
     };
     let is_due = since.iter().any(has_misled) && !since.iter().any(is_exploration);
+    let is_due = is_due && before.iter().all(|episode| episode.ending() != Some(Ending::OutOfTime));
     Vec::from_iter(before.iter().rfind(|episode| is_due && is_exploration(episode)).map(|last| last.job.clone()))
-}
-
-/// The other presses that change what this one does, as radio buttons do. Any of them may be what lets it show an
-/// effect, which a review cannot tell.
-fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<Item = &'a KnownFlow> {
-    let is_press = |known: &KnownFlow| {
-        matches!(known.flow.kind, Kind::Select | Kind::Poke)
-            && known.works()
-            && !known.fatal
-            && !known.flow.ends_scene()
-    };
-    let lasting = |known: &'a KnownFlow| {
-        known.flow.effects.iter().filter(|effect| !effect.passing && effect.change != Change::Spawn)
-    };
-    let others = knowledge
-        .flows
-        .iter()
-        .filter(move |other| known.origin != Origin::Described && is_press(known) && other.flow.id != known.flow.id);
-    others.filter(move |other| {
-        is_press(other) && lasting(other).any(|effect| lasting(known).any(|own| own.is_like(effect)))
-    })
 }
 
 /// Once anything is new or out of date, all flows are rehearsed, since each meets the scene as those before it left it.
@@ -232,6 +172,20 @@ fn rehearsals(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     Vec::from_iter(
         [Round::Learn, Round::Same, Round::Varied].into_iter().find(is_wanted).map(|round| Job::Rehearse { round }),
     )
+}
+
+/// Pictures are for a whole run's report, and one that only checks flows is meant to be quick.
+fn tours(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let (earlier, pictured) = (journal.episodes_for(&Purpose::Tour), place_pictures(journal));
+    let is_left =
+        |door: &String| !pictured.contains_key(door) && knowledge.flow(door).is_some_and(KnownFlow::is_dependable);
+    let steps: Vec<_> =
+        knowledge.doors().into_iter().filter(is_left).map(|flow| Step::Perform { flow, thorough: false }).collect();
+    let is_due = journal.settings.runs(Phase::Agents)
+        && !steps.is_empty()
+        && earlier.len() < MOST_TOURS
+        && earlier.iter().all(|episode| episode.job.steps() != steps);
+    Vec::from_iter(is_due.then_some(Job::Script { purpose: Purpose::Tour, steps }))
 }
 
 /// What the pictures of a confirmation are to show: for a broken promise, the thing that should have changed.

@@ -24,6 +24,8 @@ pub struct Assignment {
     pub enter: Option<String>,
     /// Wall seconds that the page may take to get into VR while it downloads.
     pub load_timeout: f64,
+    /// Wall seconds into the run at which the driver ends the episode.
+    pub deadline: Option<f64>,
     /// The core may ask for pictures. Otherwise nothing is ever drawn.
     pub pictures: bool,
     /// For the core in the page; the driver does not look inside.

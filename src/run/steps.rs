@@ -5,8 +5,9 @@ use glam::Vec3;
 use crate::agents::disturbances::disturb;
 use crate::agents::roster::Roster;
 use crate::evidence::items::Items;
-use crate::evidence::{fire, global, landing, probe, socket};
+use crate::evidence::{fire, global, landing, probe, socket, strokes};
 use crate::explore::random::wander;
+use crate::explore::routes::{Position, is_met};
 use crate::journal::entry::{Entry, Picture, Verdict};
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
@@ -19,6 +20,8 @@ use crate::scene::point::{metres, vector};
 
 /// A render loop that has missed a frame gets this long to come back, or to be known for dead.
 const REVIVAL_FRAMES: u32 = 120;
+/// A flow may not lead where it once did, so the way is worked out afresh after each, this many times.
+const MOST_LEGS: usize = 8;
 /// Anything larger is pictured from where the player stands.
 const LARGEST_SUBJECT_METRES: f32 = 4.0;
 
@@ -28,6 +31,8 @@ pub struct Cast {
     pub items: Items,
     pub checker: Checker,
     pub roster: Roster,
+    /// A step has put something on offer since this was last cleared.
+    pub has_revealed: bool,
 }
 
 impl Cast {
@@ -39,35 +44,67 @@ impl Cast {
 
     /// Gives the first need that did not work.
     pub async fn meet_needs(&mut self, step: &Step) -> Option<String> {
-        let knowledge = self.player.knowledge();
-        let flow = match step {
-            Step::Perform { flow, .. } | Step::Disturb { flow: Some(flow), .. } => Some(flow.clone()),
-            Step::Agent { agent, object } => {
-                self.roster.agent(agent).and_then(|agent| agent.flows(knowledge, object.as_deref()).into_iter().next())
+        let flow = self.flow_of(step)?;
+        for need in self.player.knowledge().prerequisites(&flow.id) {
+            let Some(need) = self.player.knowledge().flow(&need).map(|known| known.flow.clone()) else { continue };
+            if is_met(&self.player, &self.items, &need, &flow) {
+                continue;
             }
-            Step::Fire { object } | Step::Fit { object, .. } => {
-                Some(Flow::id_for(Kind::Manipulate, Some(object), None))
-            }
-            _ => None,
-        };
-        for need in flow.map(|flow| knowledge.prerequisites(&flow)).unwrap_or_default() {
-            let is_met = self
-                .player
-                .knowledge()
-                .flow(&need)
-                .is_none_or(|known| self.items.is_in_effect(&self.player, &known.flow));
-            if !is_met
-                && self.attempt(&Step::Perform { flow: need.clone(), thorough: false }, None).await != Verdict::Worked
+            // A passage that lies behind the player has been gone through, whether or not that was noted.
+            if !self.go_to(&need).await
+                && self.player.knowledge().is_passage(&need)
+                && !Position::of(&self.player).lacks(flow.object.as_deref().unwrap_or_default())
             {
-                return Some(need);
+                continue;
+            }
+            if self.attempt(&Step::Perform { flow: need.id.clone(), thorough: false }, None).await != Verdict::Worked {
+                return Some(need.id);
             }
         }
+        self.go_to(&flow).await;
         None
+    }
+
+    /// The flow that a step is made of, or begins with.
+    pub fn flow_of(&self, step: &Step) -> Option<Flow> {
+        let knowledge = self.player.knowledge();
+        let id = match step {
+            Step::Perform { flow, .. } | Step::Disturb { flow: Some(flow), .. } => flow.clone(),
+            Step::Agent { agent, object } => {
+                self.roster.agent(agent)?.flows(knowledge, object.as_deref()).into_iter().next()?
+            }
+            Step::Fire { object } | Step::Steer { object } | Step::Fit { object, .. } | Step::Use { object, .. } => {
+                Flow::id_for(Kind::Manipulate, Some(object), None)
+            }
+            // What is known of its object is where to find it.
+            _ => {
+                return step
+                    .object()
+                    .map(|object| Flow { id: String::new(), ..Flow::new(Kind::Select, Some(object), None) });
+            }
+        };
+        knowledge.flow(&id).map(|known| known.flow.clone())
+    }
+
+    /// Goes to the place where a flow's objects are. Says whether the player is there.
+    pub async fn go_to(&mut self, flow: &Flow) -> bool {
+        let mut taken = Vec::new();
+        while taken.len() < MOST_LEGS {
+            let Some(there) = Position::of(&self.player).at(&Vec::from_iter(flow.objects())) else { break };
+            let Some(leg) = there.way.first().map(|leg| leg.id.clone()) else { return true };
+            let step = Step::Perform { flow: leg, thorough: false };
+            if taken.contains(&step) || self.attempt(&step, None).await != Verdict::Worked {
+                break;
+            }
+            taken.push(step);
+        }
+        false
     }
 
     pub async fn attempt(&mut self, step: &Step, unmet: Option<String>) -> Verdict {
         self.player.record(Entry::Attempt { at: self.player.seconds(), step: step.clone() });
         self.player.attempt.subject = subject(&self.player, step);
+        let offer = self.player.offer();
         let Ruling { verdict, mut reasons } = match unmet {
             Some(flow) => Ruling::not_judged(Reason::Unmet { flow }),
             None if self.player.is_cut_off() => Ruling::not_judged(Reason::BrokeDown),
@@ -90,16 +127,17 @@ impl Cast {
         {
             reasons.insert(0, Reason::Missed { object: missed.object.clone() });
         }
+        self.has_revealed |= player.note_revealed(&offer);
         player.record(Entry::Outcome { at: player.seconds(), verdict, reasons, path: attempt.path });
         verdict
     }
 
     async fn act(&mut self, step: &Step) -> Ruling {
-        let Self { player, items, checker, roster } = self;
+        let Self { player, items, checker, roster, .. } = self;
         items.tidy_up(player, if let Step::Fit { object, .. } = step { Some(object) } else { None }).await;
         let aimed_at = match step {
             Step::Agent { .. } => None,
-            Step::Fit { target, .. } => Some(target.as_str()),
+            Step::Fit { target, .. } | Step::Use { target, .. } => Some(target.as_str()),
             _ => step.object(),
         };
         let body = aimed_at.and_then(|id| player.body(id));
@@ -110,7 +148,12 @@ impl Cast {
         match (step, &body) {
             (Step::Press { approach }, _) => global::try_in_space(player, *approach).await,
             (Step::Probe { approach, .. }, Some(body)) => probe::probe(player, items, body, *approach).await,
-            (Step::Fire { object }, _) => fire::try_firing(player, items, object).await,
+            (Step::Fire { object }, _) => fire::try_firing(player, items, object, false).await,
+            (Step::Steer { object }, _) => fire::try_firing(player, items, object, true).await,
+            (Step::Use { object, stroke, .. }, Some(target)) => {
+                strokes::try_using(player, items, object, target, *stroke).await
+            }
+            (Step::Roam { .. }, Some(surface)) => landing::roam(player, surface).await,
             (Step::Fit { object, .. }, Some(receptacle)) => {
                 socket::try_fitting(player, items, object, receptacle).await
             }

@@ -63,7 +63,7 @@ pub struct SceneObject {
     /// It is not there when the scene starts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub spawned: bool,
-    /// The left hand carries it about, as it does a wrist menu.
+    /// A hand or the head carries it about, as a wrist does its menu.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub worn: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -16,6 +16,7 @@ pub enum Kind {
     Manipulate,
     Fire,
     Socket,
+    Use,
     Custom,
     Teleport,
     Global,
@@ -48,7 +49,7 @@ pub struct Flow {
     /// Absent for a global flow, and for a teleport in a scene whose objects cannot be seen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub object: Option<String>,
-    /// A socket's receptacle.
+    /// A socket's receptacle, or what an item is used on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     /// Flows that must have been done before.
@@ -65,6 +66,12 @@ pub struct Flow {
     /// What each further press does, for a control that toggles or cycles; or the way back, for one that is driven.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub then: Vec<Vec<Effect>>,
+    /// Objects that it puts on offer, as a door does those of the next room.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shows: Vec<String>,
+    /// Objects that it takes away.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hides: Vec<String>,
     /// It works once in a scene.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub once: bool,
@@ -82,6 +89,8 @@ impl Flow {
             recipe: None,
             effects: Vec::new(),
             then: Vec::new(),
+            shows: Vec::new(),
+            hides: Vec::new(),
             once: false,
         }
     }
@@ -94,14 +103,14 @@ impl Flow {
         }
     }
 
-    /// Firing an object or fitting it starts with picking it up: this is the id of that flow.
+    /// Firing, fitting or using an object starts with picking it up: this is the id of that flow.
     pub fn grab_id(&self) -> Option<String> {
-        matches!(self.kind, Kind::Fire | Kind::Socket)
+        matches!(self.kind, Kind::Fire | Kind::Socket | Kind::Use)
             .then(|| Self::id_for(Kind::Manipulate, self.object.as_deref(), None))
     }
 
     /// The effects of each press in turn.
-    pub fn states(&self) -> impl Iterator<Item = &Vec<Effect>> {
+    pub fn states(&self) -> impl Iterator<Item = &Vec<Effect>> + Clone {
         std::iter::once(&self.effects).chain(&self.then)
     }
 
@@ -109,9 +118,14 @@ impl Flow {
         self.kind == Kind::Teleport || self.effects.iter().any(|effect| effect.change == Change::Viewer)
     }
 
-    /// Nothing else can be tried fairly after it.
+    /// Its object and its target.
+    pub fn objects(&self) -> impl Iterator<Item = &String> + Clone {
+        self.object.iter().chain(&self.target)
+    }
+
+    /// Nothing else can be tried fairly after it, unless it is there that the app wants the player.
     pub fn ends_scene(&self) -> bool {
-        self.moves_player() || self.leaves_vr()
+        self.moves_player() && self.shows.is_empty() || self.leaves_vr()
     }
 
     pub fn leaves_vr(&self) -> bool {
@@ -134,6 +148,21 @@ pub struct Recipe {
     /// For a panel: where it is pressed, if not in the middle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spot: Option<Spot>,
+    /// For a use: how the item gets at its target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stroke: Option<Stroke>,
+    /// For a teleport: the point to land on, where that matters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub landing: Option<Point>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stroke {
+    /// The item strikes the target, and stays in touch with it for a while.
+    Swing,
+    Throw,
+    Shot,
 }
 
 /// A place on a flat mesh, as shares of its width and height from 0 to 1.
@@ -155,6 +184,12 @@ pub struct Approach {
     /// Absent for a touch or a dwell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub button: Option<Button>,
+    /// Another button of the same hand that is held down first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with: Option<Button>,
+    /// The other hand does the same beside it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub both: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -207,13 +242,16 @@ pub enum Button {
     Secondary,
     StickPress,
     StickForward,
+    /// To the right.
     StickSideways,
+    StickBack,
+    StickLeft,
 }
 
 impl Button {
     /// It is a direction of the stick.
     pub fn is_stick(self) -> bool {
-        matches!(self, Self::StickForward | Self::StickSideways)
+        matches!(self, Self::StickForward | Self::StickSideways | Self::StickBack | Self::StickLeft)
     }
 }
 
@@ -252,4 +290,4 @@ macro_rules! display_as_word {
     )+};
 }
 
-display_as_word!(Kind, Origin, Status, Input, Hand, Reach, Button, Change);
+display_as_word!(Kind, Origin, Status, Input, Hand, Reach, Button, Change, Stroke);

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 use super::effect::Change;
+use super::flow::Hand;
 use super::frame::{Declaration, Frame, Handle, Look, NodeState, Role, flags};
 use super::shapes::{Shapes, TriangleSource};
 
@@ -77,8 +78,10 @@ pub struct Node {
     pub jumped: u32,
     /// It shows the player, not the world.
     pub avatar: bool,
-    /// The left hand carries it about, so its moving means nothing.
+    /// The player carries it about, so its moving means nothing.
     pub worn: bool,
+    /// The hand that does so, unless it is the head.
+    pub wrist: Option<Hand>,
     stirred_at: Affine3A,
 }
 
@@ -105,6 +108,15 @@ impl Node {
             && (self.has(flags::VISIBLE) || self.has(flags::AIMED_AT))
             && self.radius > 0.002
             && self.pose.is_finite()
+    }
+
+    /// It is a region of the canvas that its parent shows.
+    pub fn is_drawn_control(&self) -> bool {
+        self.kind == "control" || self.kind == "row"
+    }
+
+    pub fn is_on_head(&self) -> bool {
+        self.worn && self.wrist.is_none()
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -222,10 +234,10 @@ impl Scene {
         self.nodes.iter_mut().zip(under).for_each(|(node, under)| node.avatar |= under && !node.worn);
     }
 
-    pub fn mark_worn(&mut self, meshes: &[Handle]) {
+    pub fn mark_worn(&mut self, meshes: &[Handle], wrist: Option<Hand>) {
         for &mesh in meshes {
             if let Some(node) = self.nodes.get_mut(mesh as usize) {
-                (node.avatar, node.worn) = (false, true);
+                (node.avatar, node.worn, node.wrist) = (false, true, wrist);
             }
         }
     }
@@ -267,6 +279,7 @@ impl Scene {
     fn apply_state(&mut self, handle: Handle, state: NodeState) {
         let (now, parent_is_avatar, local) =
             (self.frame, self.node(state.parent).avatar, self.shapes.bounds(state.geometry));
+        let (parent_is_worn, wrist) = (self.node(state.parent).worn, self.node(state.parent).wrist);
         let Some(node) = self.slot(handle) else { return };
         let before = node.snapshot();
         let (was, was_present, was_shown) = (node.state, node.has(flags::PRESENT), node.is_shown());
@@ -279,10 +292,11 @@ impl Scene {
         let stayed = was_present && node.has(flags::PRESENT);
         if node.born == 0 {
             node.born = now;
-            node.avatar = parent_is_avatar;
+            (node.avatar, node.worn, node.wrist) =
+                (parent_is_avatar, parent_is_worn && !node.has(flags::AVATAR), wrist);
         } else if stayed && was.parent != state.parent && !parent_is_avatar {
             // Something made in the hand has been put down.
-            node.avatar = false;
+            (node.avatar, node.worn) = (false, node.worn && (parent_is_worn || node.wrist.is_some()));
         }
         node.avatar |= node.has(flags::AVATAR);
         if was.geometry != node.state.geometry {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::description::{SceneObject, vector};
+use super::labels::topic;
 
 /// An object counts as being in the same place within this distance.
 const SAME_PLACE_METRES: f32 = 0.1;
@@ -12,6 +13,8 @@ const MOST_SWELLING: f32 = 1.5;
 /// What must agree for two objects to be the same, strictest first.
 #[derive(Clone, Copy, PartialEq)]
 enum Likeness {
+    /// Name, shape and words.
+    Labelled,
     Identical,
     /// Name and shape.
     Moved,
@@ -29,6 +32,7 @@ impl Likeness {
     fn key(self, object: &SceneObject) -> Option<String> {
         let (name, shape) = (object.name.as_deref(), object.shape.as_deref());
         match self {
+            Self::Labelled => Some(format!("{name:?} {} {}", shape?, object.label.as_ref()?)),
             Self::Identical => {
                 Some(format!("{name:?} {} {:?}", shape?, object.position?.map(|value| (value * 50.0).round() as i64)))
             }
@@ -46,7 +50,7 @@ impl Likeness {
     fn admits(self, known: &SceneObject, seen: &SceneObject, metres: f32) -> bool {
         match self {
             // A nameless lookalike that has always been there is not the one that should have appeared.
-            Self::Identical | Self::Moved => {
+            Self::Labelled | Self::Identical | Self::Moved => {
                 known.name.is_some() || !known.spawned || seen.spawned || metres < SAME_PLACE_METRES
             }
             Self::Renamed => metres < SAME_PLACE_METRES,
@@ -60,11 +64,41 @@ impl Likeness {
     }
 }
 
+/// What the run so far says of a known object's turning up now.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prospect {
+    /// It should, so it may have been edited in any way.
+    Due,
+    /// It may, anywhere, but not with other words on it.
+    Open,
+    /// It belongs to another place, so only its very image is it.
+    Elsewhere,
+}
+
+impl Prospect {
+    fn admits(self, known: &SceneObject, seen: &SceneObject, metres: f32) -> bool {
+        match self {
+            Self::Due => true,
+            Self::Open => !has_other_words(known, seen),
+            Self::Elsewhere => !has_other_words(known, seen) && known.shape == seen.shape && metres < SAME_PLACE_METRES,
+        }
+    }
+}
+
+pub fn has_other_words(one: &SceneObject, other: &SceneObject) -> bool {
+    one.label.as_ref().zip(other.label.as_ref()).is_some_and(|(one, other)| topic(one) != topic(other))
+}
+
 /// For each object seen, the index of the known object that it is, if any. No known object is used twice.
-pub fn recognise(known: &[&SceneObject], seen: &[SceneObject]) -> Vec<Option<usize>> {
+pub fn recognise(
+    known: &[&SceneObject],
+    seen: &[SceneObject],
+    prospect: impl Fn(&SceneObject) -> Prospect,
+) -> Vec<Option<usize>> {
     let mut matches = vec![None; seen.len()];
     let mut taken = vec![false; known.len()];
     for likeness in [
+        Likeness::Labelled,
         Likeness::Identical,
         Likeness::Moved,
         Likeness::Renamed,
@@ -85,7 +119,9 @@ pub fn recognise(known: &[&SceneObject], seen: &[SceneObject]) -> Vec<Option<usi
                     .position
                     .zip(object.position)
                     .map_or(f32::MAX, |(a, b)| vector(a).distance(vector(b)));
-                if likeness.admits(known[candidate], object, metres) {
+                if likeness.admits(known[candidate], object, metres)
+                    && prospect(known[candidate]).admits(known[candidate], object, metres)
+                {
                     pairs.push((metres, index, candidate));
                 }
             }

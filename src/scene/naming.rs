@@ -15,8 +15,6 @@ pub struct Namer<'a> {
     scene: &'a Scene,
     /// For each node, its children that are meshes, and its children that are or hold meshes.
     counts: HashMap<Handle, (u32, u32)>,
-    /// For each node, its children that are texts.
-    texts: HashMap<Handle, Vec<Handle>>,
 }
 
 impl<'a> Namer<'a> {
@@ -29,15 +27,7 @@ impl<'a> Namer<'a> {
                 counts.entry(scene.node(holder).state.parent).or_default().1 += 1;
             }
         }
-        let mut texts = HashMap::<Handle, Vec<Handle>>::new();
-        for (text, node) in scene.nodes().filter(|(_, node)| node.kind == "text" && node.is_shown()) {
-            texts.entry(node.state.parent).or_default().push(text);
-        }
-        Self { scene, counts, texts }
-    }
-
-    pub fn texts_under(&self, parent: Handle) -> &[Handle] {
-        self.texts.get(&parent).map_or(&[], Vec::as_slice)
+        Self { scene, counts }
     }
 
     /// The node's own name, or that of the nearest group which holds nothing else and is not the hand.

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
+use super::house::House;
+use super::yard::Yard;
+
 #[derive(Clone, Debug, Default)]
 pub struct App {
     pub things: Vec<Thing>,
@@ -16,6 +19,8 @@ pub struct App {
     pub hovers: bool,
     /// The things are made last first.
     pub reversed: bool,
+    pub house: Option<House>,
+    pub yard: Option<Yard>,
 }
 
 #[derive(Clone, Debug)]

@@ -26,12 +26,12 @@ use super::distractions::start;
 use super::stage::{Node, Stage};
 use super::things::Things;
 
-type Script = Box<dyn FnMut(&mut Stage)>;
+pub type Script = Box<dyn FnMut(&mut Stage)>;
 
 struct Page {
     stage: Rc<RefCell<Stage>>,
     things: Things,
-    distractions: Vec<Script>,
+    scripts: Vec<Script>,
     connected: [bool; 2],
     entries: Rc<RefCell<Vec<Entry>>>,
 }
@@ -41,7 +41,7 @@ impl World for Page {
         let stage = &mut self.stage.borrow_mut();
         stage.begin_frame(posture, self.connected);
         self.things.step(stage);
-        self.distractions.iter_mut().for_each(|script| script(stage));
+        self.scripts.iter_mut().for_each(|script| script(stage));
         Poll::Ready(stage.end_frame())
     }
 
@@ -65,10 +65,12 @@ fn episode(app: &App, assignment: &Assignment) -> Vec<Entry> {
     let mut stage = Stage::new(app.turn, app.hints, assignment.seed);
     stage.add(Node::new("floor", Vec3::NEG_Y * 0.05, Quat::IDENTITY, Vec3::new(14.0, 0.1, 14.0)));
     let things = Things::new(&mut stage, app);
-    let distractions =
+    let mut scripts: Vec<Script> =
         app.distractions.iter().enumerate().map(|(index, &each)| start(&mut stage, each, index)).collect();
+    scripts.extend(app.house.clone().map(|house| house.start(&mut stage)));
+    scripts.extend(app.yard.map(|yard| yard.start(&mut stage)));
     let (stage, entries) = (Rc::new(RefCell::new(stage)), Rc::<RefCell<Vec<Entry>>>::default());
-    let page = Page { stage: stage.clone(), things, distractions, connected: [true; 2], entries: entries.clone() };
+    let page = Page { stage: stage.clone(), things, scripts, connected: [true; 2], entries: entries.clone() };
     let scene = Scene::new(Box::new(|_| {
         let (corners, faces) = parry3d::shape::Cuboid::new(Vec3::splat(0.5)).to_trimesh();
         Some(Triangles { positions: corners.iter().flat_map(Vec3::to_array).collect(), indices: Some(faces.concat()) })

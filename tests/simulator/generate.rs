@@ -86,5 +86,5 @@ pub fn generate(seed: u64) -> App {
     }
     let mut distractions: Vec<_> = (0..random.random_range(0..3)).map(|_| distraction(random)).collect();
     distractions.dedup_by_key(|each| std::mem::discriminant(each));
-    App { things, distractions, turn: 0.0, hints: random.random(), hovers: random.random(), reversed: false }
+    App { things, distractions, hints: random.random(), hovers: random.random(), ..App::default() }
 }

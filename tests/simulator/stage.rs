@@ -56,8 +56,8 @@ pub struct Controller {
     pub rotation: Quat,
     /// The nearest pickable box on its ray.
     pub target: Option<Handle>,
-    buttons: [bool; 7],
-    before: [bool; 7],
+    buttons: [bool; 9],
+    before: [bool; 9],
 }
 
 impl Controller {
@@ -155,7 +155,10 @@ impl Stage {
         for hand in Hand::BOTH.map(|hand| hand as usize) {
             let (pose, before) = (posture.hands[hand].pose, self.controllers[hand].buttons);
             let (at, rotation) = (back * pose.position + rig, back * pose.rotation);
-            let shown = self.pickable.iter().filter(|&&handle| connected[hand] && !self.node(handle).removed);
+            let shown = self
+                .pickable
+                .iter()
+                .filter(|&&handle| connected[hand] && !self.node(handle).removed && !self.node(handle).hidden);
             let hits = shown.filter_map(|&handle| Some((self.node(handle).cast(at, rotation * Vec3::NEG_Z)?, handle)));
             let target = hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, handle)| handle);
             let buttons = posture.hands[hand].buttons.map(|down| down && connected[hand]);

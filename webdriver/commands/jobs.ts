@@ -15,6 +15,7 @@ export interface RunFlags extends BrowserFlags {
   agents?: string;
   seed?: number;
   budget?: number;
+  time?: number;
   strategy?: Strategy;
   input?: Input;
   only?: Phase[];
@@ -58,7 +59,11 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
       "There is no app to test.",
       "Give its URL, folder or HTML file, or write a config file with `ghosthand init`.",
     );
-  const { scene, agents, seed, budget, strategy, input, only, enter, loadTimeout } = { ...config, ...page, ...flags };
+  const { scene, agents, seed, budget, time, strategy, input, only, enter, loadTimeout } = {
+    ...config,
+    ...page,
+    ...flags,
+  };
   if (flags.shard && !scene)
     throw new UserError("--shard needs --scene.", "Run once without shards, and pass the scene.json that it writes.");
   if (flags.update && !scene) throw new UserError("--update needs --scene.", "Name the scene file to rewrite.");
@@ -72,7 +77,19 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
   // The first of two equal routes wins.
   const routes = [...(flags.route ?? []), ...routeArguments({ ...config.routes, ...page.routes })];
   const ignore = [...(config.ignore ?? []), ...(page.ignore ?? [])];
-  const settings = { seed, budget, strategy, input, only, enter, loadTimeout, routes, ignore, shard: flags.shard };
+  const settings = {
+    seed,
+    budget,
+    time,
+    strategy,
+    input,
+    only,
+    enter,
+    loadTimeout,
+    routes,
+    ignore,
+    shard: flags.shard,
+  };
   return { name: page.name, target: page.url, out, sceneFile: scene, agentsFile: agents, settings };
 }
 

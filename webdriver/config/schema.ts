@@ -46,6 +46,7 @@ const pageFields = z
     agents: text,
     seed: number(z.number().int().min(0).max(LARGEST_SEED)),
     budget: number(z.number().positive()),
+    time: number(z.number().positive()),
     strategy: word(STRATEGIES),
     input: word(INPUTS),
     only: z.array(word(PHASES)).min(1),

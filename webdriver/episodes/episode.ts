@@ -28,7 +28,7 @@ const MOST_FAILED_REQUESTS = 50;
 const MOST_CHARACTERS = 256 * 1024 * 1024;
 
 /** These are ours to record; a page may claim any other. */
-export const DRIVER_ENDINGS: Ending[] = ["hung", "crashed", "navigated", "never-entered", "interrupted"];
+export const DRIVER_ENDINGS: Ending[] = ["hung", "crashed", "navigated", "never-entered", "interrupted", "out-of-time"];
 
 export class Episode {
   private readonly watchdog: Watchdog;

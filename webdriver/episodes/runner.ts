@@ -27,6 +27,8 @@ export interface RunnerOptions extends Omit<Launch, "onlyHost"> {
   storage: StoredItems[];
 }
 
+/** A longer timer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const COVERAGE_LIMIT_MS = 10_000;
 /** A page that offers no VR is still told so within a minute. */
 const QUICK_REFUSAL_MS = 20_000;
@@ -40,6 +42,7 @@ export class Runner {
   private readonly workers: Worker[];
   private readonly scripts: Scripts;
   private failedLoads = 0;
+  private readonly started = performance.now();
 
   /** Starts the first browser at once, so that it comes up while the core loads. */
   constructor(
@@ -86,9 +89,10 @@ export class Runner {
     campaign: Campaign,
     worker: Worker,
     assignment: Assignment,
-    stop: AbortSignal,
+    interrupt: AbortSignal,
   ): Promise<void> {
     const { episode, purpose } = assignment;
+    const stop = AbortSignal.any([interrupt, this.timeUp(assignment)]);
     // Source maps take a while to fetch, and entries must keep their order.
     let recorded = Promise.resolve();
     const record = (entry: Entry): void => {
@@ -110,10 +114,20 @@ export class Runner {
     } finally {
       for (const request of result?.failedRequests ?? []) record({ type: "failed-request", request });
       if (result?.failure) record({ type: "notice", text: this.noticeOf(result) });
-      record({ type: "ended", at: result?.at ?? 0, ending: result?.ending ?? "interrupted" });
+      const ending = result?.ending ?? "interrupted";
+      const isOutOfTime = ending === "interrupted" && stop.aborted && !interrupt.aborted;
+      record({ type: "ended", at: result?.at ?? 0, ending: isOutOfTime ? "out-of-time" : ending });
       await recorded;
     }
     if (result) this.judge(result);
+  }
+
+  private timeUp({ deadline }: Assignment): AbortSignal {
+    const left = (deadline ?? Infinity) * 1000 - (performance.now() - this.started);
+    if (left <= 0) return AbortSignal.abort();
+    const timer = new AbortController();
+    if (left < LONGEST_TIMER_MS) setTimeout(() => timer.abort(), left).unref();
+    return timer.signal;
   }
 
   /**

@@ -114,7 +114,7 @@ fn outcome(trails: &[Trail], recording: &Recording) -> Option<u32> {
 /// Judges the trials of an input about which nothing is known. With `may_repeat` unset, it must decide.
 pub fn discover(question: &Question, trials: &[Recording], may_repeat: bool) -> Decision {
     let (all, mut reasons) = follow(question, trials);
-    let evidence: Vec<_> = all.iter().filter(|trail| trail.first().effect.is_evidence()).collect();
+    let evidence: Vec<_> = all.iter().filter(|trail| question.is_evidence(trail.first())).collect();
     let is_proven = evidence.iter().any(|trail| trail.is_beyond_chance());
     let last = trials.len() - 1;
     // A tap may do what the hold before it did not.
@@ -145,7 +145,7 @@ pub fn discover(question: &Question, trials: &[Recording], may_repeat: bool) -> 
     });
     let is_from_opening = |trail: &&&Trail| trail.sightings.iter().any(|(own, _)| std::ptr::eq(*own, &trials[opening]));
     let opened: Vec<_> =
-        kept.iter().filter(is_from_opening).copied().filter(|trail| trail.first().effect.is_evidence()).collect();
+        kept.iter().filter(is_from_opening).copied().filter(|trail| question.is_evidence(trail.first())).collect();
     if opened.is_empty() {
         let against = |trail: &Trail| match trail.first().rate.is_quiet && !trail.has_repeated() {
             true => Reason::NotRepeated { effect: bare(trail) },

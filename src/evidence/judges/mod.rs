@@ -5,6 +5,7 @@
 
 pub mod answer;
 pub mod chance;
+pub mod chord;
 pub mod hold;
 pub mod sieve;
 pub mod socket;

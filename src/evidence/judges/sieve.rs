@@ -4,7 +4,7 @@ use super::chance::{is_credible, is_plausible};
 use crate::journal::reason::Reason;
 use crate::motion::recording::{Cause, Event, Recording, effects};
 use crate::scene::effect::{Change, Effect};
-use crate::scene::flow::{Kind, Reach};
+use crate::scene::flow::{Button, Kind, Reach};
 
 /// A verdict is explained by this many reasons.
 pub const MOST_REASONS: usize = 6;
@@ -14,6 +14,8 @@ pub const MOST_REASONS: usize = 6;
 pub struct Question<'a> {
     pub kind: Kind,
     pub object: Option<&'a str>,
+    /// What is used on the object.
+    pub item: Option<&'a str>,
     /// The app casts rays against the object, or its toolkit declares it.
     pub is_hinted: bool,
     /// The hand stayed in the object until all was still.
@@ -24,7 +26,7 @@ pub struct Question<'a> {
 
 impl<'a> Question<'a> {
     pub fn new(kind: Kind, object: Option<&'a str>) -> Self {
-        Self { kind, object, is_hinted: true, lingers: false, expected: &[] }
+        Self { kind, object, item: None, is_hinted: true, lingers: false, expected: &[] }
     }
 
     /// What a first trial has shown is expected of the later ones, if nothing else is.
@@ -34,6 +36,11 @@ impl<'a> Question<'a> {
 
     pub fn is_about(&self, event: &Event) -> bool {
         self.object == Some(&event.effect.object)
+    }
+
+    /// It can show that there is a flow. Other changes can only be among its effects.
+    pub fn is_evidence(&self, event: &Event) -> bool {
+        event.effect.is_evidence() && (self.kind != Kind::Use || self.is_about(event))
     }
 
     /// The events that count, and the reasons against the others.
@@ -64,10 +71,14 @@ impl<'a> Question<'a> {
                 _ => counted.push(event),
             }
         }
-        if recording.approach.button.is_none() && matches!(self.kind, Kind::Select | Kind::Poke) {
+        if recording.approach.button.is_none() && matches!(self.kind, Kind::Select | Kind::Poke | Kind::Use) {
             let (kept, hovers) = self.without_hovers(recording, counted);
             hovers.into_iter().for_each(|event| reject(event, |effect| Reason::Hover { effect }));
             counted = kept;
+        }
+        // A bounce and a bang come whatever the item is used on.
+        if self.kind == Kind::Use && !counted.iter().any(|event| self.is_about(event)) {
+            counted.drain(..).for_each(|event| reject(event, |effect| Reason::Elsewhere { effect }));
         }
         // What the button fires hits whatever it is pointed at. Only an app that looks along the ray means that.
         let fires =
@@ -88,6 +99,13 @@ impl<'a> Question<'a> {
         match (self.kind, effect.change) {
             (Kind::Teleport, change) => change == Change::Viewer,
             (Kind::Fire | Kind::Socket | Kind::Custom, Change::Viewer) => false,
+            // Being pushed is physics, and a bullet is made whatever it hits.
+            (Kind::Use, Change::Viewer | Change::Transform | Change::Parent | Change::Spawn) => false,
+            (Kind::Use, _) => self.item != Some(&effect.object),
+            // A stick may reel the item in, or move the player and the item with them.
+            (Kind::Fire, _) if recording.approach.button.is_some_and(Button::is_stick) => {
+                self.is_about(event) && recording.events.iter().all(|other| other.effect.change != Change::Viewer)
+            }
             (Kind::Fire, Change::Parent) => !self.is_about(event),
             // A part that moves alone is a trigger or a slide; the whole item moving is the grip shifting.
             (Kind::Fire, Change::Transform) => !self.is_about(event) || !recording.events.iter().any(moves_lead),

@@ -13,7 +13,8 @@ impl Knowledge {
         match entry {
             Entry::Entered { page } => _ = self.page.get_or_insert_with(|| page.clone()),
             Entry::Seen { objects } => {
-                self.objects.extend(objects.iter().map(|object| (object.id.clone(), object.clone())))
+                self.objects.extend(objects.iter().map(|object| (object.id.clone(), object.clone())));
+                objects.iter().filter(|object| !object.parts.is_empty()).for_each(|whole| self.adopt_parts(whole));
             }
             Entry::Declared { flow, by } if self.flow(&flow.id).is_none() => {
                 self.add(KnownFlow { declared_by: Some(by.clone()), ..KnownFlow::new(flow.clone(), Origin::Declared) });
@@ -22,10 +23,15 @@ impl Knowledge {
             Entry::Outcome { verdict, .. } => self.conclude(*verdict),
             Entry::Activated { at, flow, sure, delays } => self.activate(*at, flow, *sure, delays),
             Entry::Outdated { flow } => self.flow_mut(flow).into_iter().for_each(|known| known.outdated = true),
-            Entry::Needs { flow, needs } => {
+            Entry::Revealed { flow, shows, hides } => {
+                self.reveal(flow, shows, hides);
+                let unlocks = self.flow(flow).is_some_and(|known| may_unlock(&known.flow));
+                self.episode.unlocking.extend(unlocks.then(|| flow.clone()));
+            }
+            Entry::Needs { flow, needs, only } => {
                 if let Some(known) = self.flow_mut(flow) {
                     known.flow.needs.clone_from(needs);
-                    known.settled = needs.is_empty();
+                    known.settled = *only || needs.is_empty();
                 }
             }
             Entry::Landing { solid: None, refused } => self.landings.bounded = *refused,
@@ -40,14 +46,14 @@ impl Knowledge {
     }
 
     fn attempt(&mut self, step: &Step) {
-        (self.episode.step, self.episode.finished) = (Some(step.clone()), false);
+        (self.episode.step, self.episode.finished, self.episode.activated) = (Some(step.clone()), false, None);
         match (&self.episode.job, step) {
             (Some(Job::Explore { .. }), _) => {
                 let progress = self.progress();
                 let tried = self.tried.entry(step.clone()).or_default();
                 (tried.times, tried.progress) = (tried.times + 1, tried.progress.max(progress));
             }
-            (Some(Job::Review), Step::Perform { flow, .. }) => {
+            (Some(Job::Review { .. }), Step::Perform { flow, .. }) => {
                 self.flow_mut(flow).into_iter().for_each(|known| known.reviewed = true)
             }
             (&Some(Job::Rehearse { round }), Step::Perform { flow, thorough: true }) => {
@@ -59,8 +65,12 @@ impl Knowledge {
 
     fn conclude(&mut self, verdict: Verdict) {
         self.episode.finished = true;
+        if let Some(Step::Perform { flow, .. }) = self.episode.step.as_ref().filter(|_| verdict != Verdict::Worked) {
+            self.episode.failed.insert(flow.clone(), self.progress());
+        }
         // An attempt that could not be made is owed another, once.
-        if let Some(step @ (Step::Fit { .. } | Step::Fire { .. } | Step::Probe { .. })) = &self.episode.step
+        if let Some(step @ (Step::Fit { .. } | Step::Fire { .. } | Step::Use { .. } | Step::Probe { .. })) =
+            &self.episode.step
             && verdict == Verdict::NotJudged
             && self.excused.insert(step.clone())
         {
@@ -81,20 +91,25 @@ impl Knowledge {
 
     fn activate(&mut self, at: f64, flow: &Flow, sure: bool, delays: &[Delay]) {
         let at = ((self.episode.start + at) * 1000.0).round() / 1000.0;
-        let alone = self.episode.unlocking.iter().all(|done| *done == flow.id)
-            || flow.moves_player() && self.is_there_from_the_start(flow);
-        let isolated = self
-            .episode
-            .job
-            .as_ref()
-            .and_then(Job::purpose)
-            .is_some_and(|purpose| matches!(purpose, Purpose::Needs(_)));
-        let needs = (isolated
-            && self.episode.job.as_ref().and_then(Job::purpose) == Some(&Purpose::Needs(flow.id.clone())))
-        .then(|| self.direct_needs(flow));
+        let isolated = self.episode.job.as_ref().and_then(Job::purpose) == Some(&Purpose::Needs(flow.id.clone()));
+        let is_unknown =
+            self.flow(&flow.id).is_none_or(|known| known.origin != Origin::Described && known.activated_at.is_none());
+        let needs = if isolated { Some(self.direct_needs(flow)) } else { is_unknown.then(|| self.evident_needs(flow)) };
         if self.flow(&flow.id).is_none() {
             self.add(KnownFlow::new(flow.clone(), Origin::Observed));
         }
+        if let Some((known, needs)) = self.flow_mut(&flow.id).zip(needs) {
+            known.flow.needs = needs;
+        }
+        let before = self.prerequisites(&flow.id);
+        // Format 1 took any flow that worked on the way to another for settled.
+        let is_link =
+            self.is_loose && matches!(self.episode.job.as_ref().and_then(Job::purpose), Some(Purpose::Needs(_)));
+        let alone =
+            self.episode.unlocking.iter().all(|done| *done == flow.id || !self.is_loose && before.contains(done))
+                || flow.moves_player() && self.is_there_from_the_start(flow)
+                || is_link;
+        self.episode.activated = Some(flow.id.clone());
         let is_found =
             !matches!(self.episode.step, Some(Step::Perform { .. } | Step::Agent { .. } | Step::Wander { .. }) | None);
         // What did nothing or only flashed before may need whatever has been done since.
@@ -105,14 +120,13 @@ impl Knowledge {
             self.move_to_end(&flow.id);
         }
         let (round, is_whole) = (self.round(), matches!(self.episode.step, Some(Step::Perform { thorough: true, .. })));
-        let is_exploring = matches!(self.episode.job, Some(Job::Explore { .. }));
+        let is_exploring = self.is_exploring();
         let Some(known) = self.flow_mut(&flow.id) else { return };
         // An exploration may go through the same motions again, and so meet the same coincidence.
         let sure = sure && (is_new || known.sure || !is_exploring);
         if known.origin != Origin::Described {
             known.settled = known.settled && !is_new || sure && (alone || isolated);
         }
-        known.flow.needs = needs.unwrap_or(std::mem::take(&mut known.flow.needs));
         known.flow.recipe = flow.recipe.or(known.flow.recipe);
         if is_new {
             (known.flow.once, known.sure, known.sightings) = (flow.once, sure, Default::default());
@@ -140,7 +154,8 @@ impl Knowledge {
 
     /// What moves the player is tried last, whatever was done before; only a pad that appears later is taken to have needs.
     fn is_there_from_the_start(&self, flow: &Flow) -> bool {
-        flow.object.as_ref().and_then(|id| self.objects.get(id)).is_none_or(|object| !object.spawned)
+        flow.needs.is_empty()
+            && flow.object.as_ref().and_then(|id| self.objects.get(id)).is_none_or(|object| !object.spawned)
     }
 
     /// The flows done before this one in the scene, without those that another of them needs anyway.
@@ -178,7 +193,7 @@ impl Knowledge {
         if let Some(tried) = self.tried.get_mut(&step) {
             tried.fatal = true;
         }
-        if !matches!(self.episode.job, Some(Job::Explore { .. } | Job::Review)) || !fatal {
+        if !matches!(self.episode.job, Some(Job::Explore { .. } | Job::Review { .. })) || !fatal {
             return;
         }
         let (finished, last_done) = (self.episode.finished, self.episode.done.last().cloned());

@@ -1,6 +1,7 @@
 //! What the core knows: a fold over the journal. The driver makes it for each episode, and the page goes on with it.
 
 mod fold;
+mod places;
 mod promise;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -120,7 +121,7 @@ impl KnownFlow {
 /// Whether doing a flow may make others possible.
 pub fn may_unlock(flow: &Flow) -> bool {
     match flow.kind {
-        Kind::Manipulate | Kind::Teleport => false,
+        Kind::Manipulate | Kind::Teleport => !flow.shows.is_empty(),
         Kind::Custom | Kind::Socket => true,
         _ => !flow.leaves_vr() && (flow.effects.is_empty() || flow.effects.iter().any(|effect| !effect.passing)),
     }
@@ -151,6 +152,8 @@ pub struct Knowledge {
     #[serde(with = "as_pairs")]
     pub tried: BTreeMap<Step, Tried>,
     excused: BTreeSet<Step>,
+    /// From an object to the flow that first showed it.
+    revealers: BTreeMap<String, String>,
     /// What the scene file said of teleporting, brought up to date by this run's landings.
     pub landings: TeleportArea,
     /// Episodes that ended because a probe moved the player.
@@ -170,6 +173,10 @@ struct Running {
     /// Flows activated in this scene, in order.
     done: Vec<String>,
     unlocking: BTreeSet<String>,
+    /// Flows that have failed here, with the progress at the time.
+    failed: BTreeMap<String, usize>,
+    /// The flow that the latest attempt activated.
+    activated: Option<String>,
 }
 
 impl Knowledge {
@@ -282,6 +289,20 @@ impl Knowledge {
         if let Some(Job::Rehearse { round }) = self.episode.job { Some(round) } else { None }
     }
 
+    pub fn is_exploring(&self) -> bool {
+        matches!(self.episode.job, Some(Job::Explore { .. }))
+    }
+
+    /// The flow that the attempt under way has activated.
+    pub fn just_activated(&self) -> Option<&Flow> {
+        self.flow(self.episode.activated.as_ref()?).map(|known| &known.flow)
+    }
+
+    /// It has failed in this scene, and nothing has been done since that might help.
+    pub fn is_barred(&self, id: &str) -> bool {
+        self.episode.failed.get(id) == Some(&self.progress())
+    }
+
     pub fn done_in_scene(&self, id: &str) -> bool {
         self.episode.done.iter().any(|done| done == id)
     }
@@ -291,8 +312,9 @@ impl Knowledge {
         let kept = || self.flows.iter().filter(|known| keep(known));
         // One flow with an old file's loose effects keeps the whole file in the old format.
         let is_exact = !self.is_loose && kept().all(|known| self.is_exact(known) || known.flow.effects.is_empty());
-        let flows: Vec<_> =
+        let mut flows: Vec<_> =
             kept().map(|known| if is_exact { known.promised() } else { promise::loosened(known.promised()) }).collect();
+        places::keep_used(&mut flows);
         let surfaces: Vec<_> =
             flows.iter().filter(|flow| flow.kind == Kind::Teleport).filter_map(|flow| flow.object.clone()).collect();
         Description {

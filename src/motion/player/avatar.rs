@@ -25,6 +25,8 @@ const BEHIND_METRES: f32 = 0.15;
 const CURSOR_SIGHTINGS: u32 = 4;
 /// A wrist menu is within this distance of its hand.
 const WRIST_METRES: f32 = 0.45;
+/// What is nearer to the eyes than the first is a curtain for fades, and what has a larger radius than the second a sky.
+const DISPLAY_METRES: (f32, f32) = (0.25, 3.0);
 
 impl Player {
     /// Moves the head and hands there and back. What goes along shows the player, and is no part of the world.
@@ -53,7 +55,36 @@ impl Player {
                 && back < if restless[index] { EXACTLY_METRES } else { out * ALONG.1 }
         };
         let followers: Vec<_> = (1..before.len() as Handle).filter(went_along).collect();
+        let on_head: Vec<_> =
+            followers.iter().copied().filter(|&node| self.is_display_on_head(node, &followers)).collect();
+        self.scene.mark_worn(&on_head, None);
         self.scene.mark_avatar(&followers);
+    }
+
+    /// Of what goes along with the player: whether it is a menu or a display before the eyes, or may come to hold one.
+    fn is_display_on_head(&self, handle: Handle, followers: &[Handle]) -> bool {
+        let (node, head) = (self.scene.node(handle), self.head());
+        let is_at_hand = |holder: Handle| {
+            let is_near = |hand| self.is_at_wrist(self.scene.node(holder).pose.translation.into(), hand);
+            self.scene.node(holder).has(flags::AVATAR)
+                || followers.binary_search(&holder).is_ok() && Hand::BOTH.into_iter().any(is_near)
+        };
+        let lies_on =
+            |(origin, direction): (Vec3, Vec3)| (node.centre - origin).reject_from(direction).length() < ON_RAY_METRES;
+        let gaze = self.world_from_tracking().transform_vector3(self.posture.head.rotation * Vec3::NEG_Z);
+        let is_in_the_way = node.centre.distance(head) < DISPLAY_METRES.0
+            || node.radius > DISPLAY_METRES.1
+            || node.radius < ON_RAY_METRES && lies_on((head, gaze))
+            || Hand::BOTH.into_iter().any(|hand| lies_on(self.ray(hand)));
+        self.input != Input::Gaze
+            && !self.scene.lineage(handle).any(is_at_hand)
+            && (node.state.geometry == 0 || !is_in_the_way)
+    }
+
+    fn is_at_wrist(&self, point: Vec3, hand: Hand) -> bool {
+        let at = self.tracking_point(point);
+        let others = [self.posture.hand(hand.other()), self.posture.head].map(|pose| at.distance(pose.position));
+        at.distance(self.posture.hand(hand).position) < WRIST_METRES.min(others[0]).min(others[1])
     }
 
     /// After the pointer has moved with no button down: what came to lie on its ray is a cursor.
@@ -82,22 +113,17 @@ impl Player {
         self.scene.mark_avatar(&cursors);
     }
 
-    /// Makes objects of what the resting left hand carries and the app listens to: a menu on the wrist, which the right
-    /// hand can press. What the right hand has too is a part of the hands' own model.
-    pub(super) fn find_worn(&mut self) {
-        let [left, right] = self.posture.hands.map(|hand| hand.pose.position);
-        if self.input == Input::Gaze || !self.posture.hand(Hand::Left).is_at(Posture::default().hand(Hand::Left)) {
+    /// Makes objects of what a resting hand carries and the app listens to: a menu on the wrist, which the other hand
+    /// can press. What the other has too is a part of the hands' own model.
+    pub(super) fn find_worn(&mut self, hand: Hand) {
+        if self.input == Input::Gaze || !self.posture.hand(hand).is_at(Posture::default().hand(hand)) {
             return;
         }
-        let is_at_left = |node: &Node| {
-            let at = self.tracking_point(node.centre);
-            at.distance(left) < WRIST_METRES.min(at.distance(right)).min(at.distance(self.posture.head.position))
-        };
-        let (at_left, elsewhere): (Vec<_>, Vec<_>) = self
+        let (at_wrist, elsewhere): (Vec<_>, Vec<_>) = self
             .scene
             .nodes()
             .filter(|(_, node)| node.avatar && node.is_shown() && node.state.geometry != 0 && !node.has(flags::AVATAR))
-            .partition(|(_, node)| is_at_left(node));
+            .partition(|(_, node)| self.is_at_wrist(node.centre, hand));
         let has_twin = |mesh: Handle| {
             elsewhere.iter().any(|&(other, _)| fingerprint(&self.scene, other) == fingerprint(&self.scene, mesh))
         };
@@ -108,11 +134,11 @@ impl Player {
             let (name, shape) = (namer.name(mesh), Some(fingerprint(&self.scene, mesh)));
             known.iter().any(|object| object.shape == shape || name.is_some() && object.name == name)
         };
-        let worn: Vec<_> = at_left
+        let worn: Vec<_> = at_wrist
             .into_iter()
             .map(|(mesh, _)| mesh)
             .filter(|&mesh| (self.scene.is_hinted(mesh) || !known.is_empty() && is_known(mesh)) && !has_twin(mesh))
             .collect();
-        self.scene.mark_worn(&worn);
+        self.scene.mark_worn(&worn, Some(hand));
     }
 }

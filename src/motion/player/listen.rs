@@ -212,13 +212,15 @@ impl Player {
     }
 
     fn cause_of(&self, recording: &Recording, node: Option<Handle>, effect: &Effect) -> Option<Cause> {
-        let Approach { hand, button, .. } = recording.approach;
+        let Approach { hand, button, with, .. } = recording.approach;
         let made = node.filter(|&node| self.history.baseline.is_newborn(&self.scene, node));
         let made = made.map(|node| plain_label(self.scene.node(node)));
         let globals =
             self.knowledge.flows.iter().filter(|known| known.flow.kind == Kind::Global && !known.is_refuted());
         for KnownFlow { flow, sure, .. } in globals {
-            let is_same_button = flow.recipe.and_then(|recipe| recipe.approach.button) == button;
+            let own = flow.recipe.unwrap_or_default().approach;
+            let is_same_button = own.button == button && (own.with.is_none() || own.with == with)
+                || with.is_some() && own.button == with;
             // What came only once may have been a timer's doing, and says nothing of what comes now.
             let is_same = |known: &Effect| {
                 *sure && known.change == effect.change && family(&known.object) == family(&effect.object)

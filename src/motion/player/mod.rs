@@ -6,8 +6,9 @@ mod ground;
 mod listen;
 mod movement;
 mod notice;
+pub mod offer;
 mod play;
-mod space;
+pub mod space;
 pub mod stance;
 mod stock;
 
@@ -58,6 +59,8 @@ pub struct Attempt {
     pub path: Vec<PathPoint>,
     /// The mesh that a ray was last put on, and the way from its middle to that point, as if it were not turned.
     grip: Option<(Handle, Vec3)>,
+    /// The hand that the other keeps beside, and does as.
+    leading_hand: Option<Hand>,
 }
 
 pub struct Player {
@@ -83,6 +86,8 @@ pub struct Player {
     pointers: [Pointer; 2],
     /// How often each mesh has come to lie on a pointer's ray.
     sightings_on_ray: std::collections::BTreeMap<Handle, u32>,
+    /// The frame in which each flow was last done.
+    done: std::collections::BTreeMap<String, u32>,
     in_session: bool,
     idle_frames: u32,
     picture: Option<String>,
@@ -90,9 +95,11 @@ pub struct Player {
 
 impl Player {
     pub fn new(world: Box<dyn World>, scene: Scene, knowledge: Knowledge, input: Input, asked: Option<Input>) -> Self {
+        let mut catalog = Catalog::new(knowledge.objects.clone());
+        catalog.note_placed(knowledge.placed_objects());
         Self {
             scene,
-            catalog: Catalog::new(knowledge.objects.clone()),
+            catalog,
             attempt: Attempt::default(),
             disturbance: None,
             busy_hand: None,
@@ -108,6 +115,7 @@ impl Player {
             asked,
             pointers: Default::default(),
             sightings_on_ray: Default::default(),
+            done: Default::default(),
             in_session: true,
             idle_frames: 0,
             picture: None,
@@ -216,6 +224,7 @@ impl Player {
     /// Lets go of everything, tells the baseline whether the app `answered`, and gives what was noted.
     pub fn close_attempt(&mut self, answered: bool) -> Attempt {
         self.history.baseline.close_attempt(answered);
+        self.catalog.close_attempt();
         self.history.stop_awaiting();
         self.posture = self.footing.let_go_of_anchor(self.posture);
         self.last_posture = self.posture;
@@ -241,6 +250,9 @@ impl Player {
     }
 
     async fn frame(&mut self) {
+        if let Some(hand) = self.attempt.leading_hand {
+            self.posture.hands[hand.other() as usize] = self.posture.hands[hand as usize].beside(hand.other());
+        }
         let sent = self.footing.in_tracking(self.posture);
         let mut frame = poll_fn(|_| self.world.poll_frame(&sent)).await;
         self.scene.apply(&mut frame);

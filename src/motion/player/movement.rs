@@ -174,6 +174,14 @@ impl Player {
         best.filter(|&(count, _)| count < direct).map(|(_, via)| self.tracking_point(via))
     }
 
+    /// Takes the head to within a step of a point.
+    pub async fn walk_up_to(&mut self, point: Vec3) {
+        let (head, there) = (self.posture.head, self.tracking_point(point));
+        let heading = level(there - head.position);
+        let head = Pose { position: (there - heading).with_y(head.position.y), rotation: facing(heading) };
+        self.glide_all(&Posture { head, ..self.posture }, FRAMES_PER_SECOND / 2).await;
+    }
+
     /// Raises a hand out of the way, where it started.
     pub async fn park(&mut self, hand: Hand) {
         let parked = Posture::default().hand(hand);

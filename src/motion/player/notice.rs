@@ -14,9 +14,12 @@ use crate::motion::posture::JUMP_METRES;
 use crate::scene::flow::{Change, Hand};
 use crate::scene::frame::{Frame, Handle, PageEvent};
 use crate::scene::live::{Onset, PAUSE_FRAMES, Snapshot};
+use crate::scene::naming::plain_label;
 
 /// A pose may be NaN for a moment while a layout is worked out.
 const INVALID_FRAMES: u32 = 6;
+/// What is made before its place is known gets longer.
+const NEVER_VALID_FRAMES: u32 = 120;
 /// An app that words each throw differently must not flood the journal.
 const MOST_EXCEPTIONS: usize = 40;
 /// A pooled bullet is not made but put here, this near the hand.
@@ -95,27 +98,29 @@ impl Player {
         if self.posture.is_pressing() || !self.history.is_only_pointing(self.now()) {
             return Vec::new();
         }
-        let (scene, mut swapped) = (&self.scene, Vec::new());
+        let (scene, mut swaps) = (&self.scene, Vec::new());
         let turned = |shown: bool| {
             let has_turned =
                 move |onset: &&Onset| onset.before.is_shown() != shown && scene.node(onset.node).is_shown() == shown;
             scene.onsets.iter().filter(has_turned).map(|onset| (onset.node, scene.node(onset.node)))
         };
-        for (old, went) in
-            turned(false).filter(|&(old, _)| self.catalog.id_of(old).is_some()).take(MOST_SWAPS).collect::<Vec<_>>()
-        {
+        let gone: Vec<_> =
+            turned(false).filter(|&(old, _)| self.catalog.id_of(old).is_some()).take(MOST_SWAPS).collect();
+        for &(old, went) in &gone {
             let is_free = |new: Handle| self.catalog.id_of(new).is_none_or(|id| Some(id) == self.catalog.id_of(old));
             let in_its_place = turned(true).find(|&(new, came)| {
                 is_free(new)
                     && came.is_tangible()
                     && came.centre.distance(went.centre) < went.radius.min(came.radius) / 2.0
             });
-            if let Some((new, _)) = in_its_place {
-                self.catalog.hand_over(old, new);
-                swapped.extend([old, new]);
-            }
+            swaps.extend(in_its_place.map(|(new, _)| [old, new]));
         }
-        swapped
+        // Where more goes than is replaced, a room has given way to the next.
+        if swaps.len() < gone.len() || gone.len() == MOST_SWAPS {
+            return Vec::new();
+        }
+        swaps.iter().for_each(|&[old, new]| self.catalog.hand_over(old, new));
+        swaps.concat()
     }
 
     fn note_named(&mut self, name: &str, change: Change, pose: Affine3A) {
@@ -151,11 +156,14 @@ impl Player {
         for (handle, pose) in poses {
             if pose.is_finite() {
                 self.mishaps.invalid.retain(|&(known, _)| known != *handle || known == 0);
-            } else if self.catalog.owner(*handle).is_some() {
+            } else if self.catalog.owner(*handle).is_some() || self.scene.node(*handle).state.geometry != 0 {
                 self.mishaps.note_invalid(*handle, now);
             }
         }
-        let due = self.mishaps.invalid.iter().filter(|&&(_, since)| since + INVALID_FRAMES == now);
+        self.check_never_valid();
+        let is_known = |handle: Handle| handle == 0 || self.catalog.owner(handle).is_some();
+        let due =
+            self.mishaps.invalid.iter().filter(|&&(handle, since)| since + INVALID_FRAMES == now && is_known(handle));
         // A NaN spreads to children and to what a control drives. The object in hand stands for them, or else the largest.
         let weight = |&handle: &Handle| match self.catalog.owner(handle) {
             Some(id) if self.attempt.subject.as_deref().is_some_and(|subject| self.catalog.whole(subject) == id) => {
@@ -173,6 +181,24 @@ impl Player {
                 format!("The position or rotation of {} became NaN.", object.as_deref().unwrap_or("the player"));
             self.mishaps.count += 1;
             self.report(Symptom::new(FindingKind::InvalidTransform, object.as_deref(), message));
+        }
+    }
+
+    /// What has never had a place has no id, and no attempt is to blame for it.
+    fn check_never_valid(&mut self) {
+        let is_due = |&&(handle, since): &&(Handle, u32)| {
+            let node = self.scene.node(handle);
+            let has_had_no_place = node.travelled == 0.0 && self.catalog.owner(handle).is_none();
+            handle != 0
+                && since + NEVER_VALID_FRAMES == self.now()
+                && node.is_shown()
+                && !node.avatar
+                && has_had_no_place
+        };
+        if let Some(&(handle, _)) = self.mishaps.invalid.iter().find(is_due) {
+            let name = plain_label(self.scene.node(handle));
+            let message = format!("The position or rotation of a visible {name} is NaN from its first frames on.");
+            self.report(Symptom::new(FindingKind::InvalidTransform, None, message));
         }
     }
 

@@ -27,6 +27,8 @@ const FASTEST_REEL: f32 = 20.0;
 /// The frames that the page needs to draw and hand over a picture.
 const PICTURE_FRAMES: u32 = 4;
 const GLANCE_FRAMES: u32 = 8;
+/// The first button of a chord is down for this long before the second.
+const CHORD_FRAMES: u32 = 4;
 
 impl Player {
     pub async fn play(&mut self, gesture: Gesture<'_>) -> Recording {
@@ -94,8 +96,25 @@ impl Player {
             }
             Move::Travel { to, walk } => self.travel(approach.hand, to, walk).await,
             Move::Carry { to, offset } => self.carry(approach.hand, lead, to - offset).await,
-            Move::Press => self.push(approach, true),
-            Move::Release => self.push(approach, false),
+            Move::Coast(by, frames) => {
+                for _ in 0..frames {
+                    self.glide(approach.hand, self.shifted(self.pose(approach.hand), by / frames as f32), 1).await;
+                }
+            }
+            Move::Press => {
+                if approach.with.is_some() {
+                    self.push(Approach { button: approach.with, ..approach }, true);
+                    self.wait(CHORD_FRAMES).await;
+                }
+                self.push(approach, true);
+            }
+            Move::Release => {
+                self.push(approach, false);
+                approach
+                    .with
+                    .into_iter()
+                    .for_each(|held| self.push(Approach { button: Some(held), ..approach }, false));
+            }
             Move::Wait(frames) => self.wait(frames).await,
             Move::Settle { quiet, most } => self.settle(quiet, most).await,
             Move::AwaitNews(patience) => {

@@ -16,7 +16,7 @@ const FLOORWARD: Vec3 = Vec3::new(0.0, -0.7, -0.7);
 /// A hand this far from anything small touches nothing.
 const CLEAR_METRES: f32 = 0.35;
 /// The hand aims from this far back and this high: steeply, so that an arc lands about where a straight ray does.
-const BACK_METRES: f32 = 0.9;
+pub const BACK_METRES: f32 = 0.9;
 const HEIGHT_METRES: f32 = 1.15;
 /// Places to land on are looked for at these distances from the player, and in these directions.
 const RINGS_METRES: [f32; 3] = [1.5, 2.3, 0.9];
@@ -26,6 +26,10 @@ const UNDERFOOT_METRES: f32 = 0.6;
 /// Apps want this much room round a landing, up to this height.
 const ELBOW_METRES: f32 = 0.45;
 const HEADROOM_METRES: f32 = 1.5;
+/// Few apps wait for the player to be nearer than this before they show something.
+const FAR_METRES: f32 = 5.0;
+/// A surface is divided into at most this many cells each way.
+const MOST_CELLS: f32 = 3.0;
 /// Rays that look for what stands on the ground come down from here.
 const CEILING_METRES: f32 = 3.2;
 
@@ -67,6 +71,24 @@ impl Player {
         let to = self.pose_for(approach, from, spot - from);
         self.make(approach, &[], &[Move::Travel { to, walk: false }, Move::Wait(5)]).await;
         self.find_cursors(approach.hand, since, &[]);
+    }
+
+    /// Places spread over the parts of a surface that are far from the player, nearest first.
+    pub fn far_spots(&self, surface: &Body) -> Vec<Vec3> {
+        let (bounds, feet) = (self.scene.bounds(&surface.meshes), self.origin());
+        let cells = (bounds.extents() / FAR_METRES).ceil().clamp(Vec3::ONE, Vec3::splat(MOST_CELLS));
+        let shares = |count: f32| (0..count as u32).map(move |cell| (cell as f32 + 0.5) / count);
+        let above = shares(cells.x).flat_map(|x| shares(cells.z).map(move |z| Vec3::new(x, 1.0, z)));
+        let ground_under = |share: Vec3| {
+            self.scene.cast_among(&surface.meshes, bounds.mins + bounds.extents() * share + Vec3::Y, Vec3::NEG_Y)
+        };
+        let mut spots: Vec<_> = above
+            .filter_map(ground_under)
+            .map(|hit| hit.point)
+            .filter(|spot| spot.distance(feet) > FAR_METRES)
+            .collect();
+        spots.sort_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)));
+        spots
     }
 
     /// Free places on a surface, a step or two from the player, each with the heading from which to aim at it.

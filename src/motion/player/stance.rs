@@ -26,6 +26,8 @@ const DEEPEST_METRES: (f32, f32) = (0.3, 0.07);
 const DRIFT_METRES: std::ops::Range<f32> = 0.01..3.0;
 /// Engines load a model for each new input source.
 const NEW_SOURCES_FRAMES: u32 = 30;
+/// A menu that trails the head has caught up by then.
+const FOLLOWING_FRAMES: u32 = 50;
 /// Anything with a larger radius is furniture, and no control.
 const CONTROL_RADIUS: f32 = 0.8;
 /// Apps count a hand that is this near as touching.
@@ -75,7 +77,14 @@ impl Player {
 
     pub fn with_aimer<T>(&self, work: impl FnOnce(&Aimer) -> T) -> T {
         let harm = |mesh| self.harm(mesh);
-        work(&Aimer { scene: &self.scene, viewpoint: self.viewpoint(), floor_level: self.floor_level(), harm: &harm })
+        work(&Aimer {
+            scene: &self.scene,
+            viewpoint: self.viewpoint(),
+            ahead: self.world_from_tracking().transform_vector3(Vec3::NEG_Z),
+            floor_level: self.floor_level(),
+            harm: &harm,
+            carried: &[],
+        })
     }
 
     /// Takes up an approach's input, with the other hand out of the way.
@@ -89,8 +98,13 @@ impl Player {
             self.find_avatar(since).await;
         }
         self.posture.hands[approach.hand as usize].pointing = approach.button.is_none();
-        if self.busy_hand != Some(approach.hand.other()) {
-            self.park(approach.hand.other()).await;
+        let other = approach.hand.other();
+        self.attempt.leading_hand = None;
+        if approach.both {
+            self.travel(other, self.posture.hands[approach.hand as usize].beside(other).pose, false).await;
+            self.attempt.leading_hand = Some(approach.hand);
+        } else if self.busy_hand != Some(other) {
+            self.park(other).await;
         }
     }
 
@@ -113,11 +127,16 @@ impl Player {
     pub async fn come_to(&mut self, body: &Body, way: impl Into<Recipe>, used: &[Vec3]) -> Stance {
         let Recipe { approach, spot, .. } = way.into();
         self.prepare(approach).await;
+        let walk = !self.scene.node(body.lead()).is_on_head();
+        if !walk && self.posture.head != Posture::default().head {
+            self.stand_at_origin().await;
+            self.wait(FOLLOWING_FRAMES).await;
+        }
         let aim = self.with_aimer(|aimer| aimer.aim(body, spot.map(|spot| self.place_of(body, spot)), used));
         let (from, since) = (self.scene.node(body.lead()).centre, self.now());
         self.stay_with(body);
         let (mut stance, space) = (self.stance(body, approach, aim), self.world_from_tracking());
-        self.make(approach, &[], &[Move::Travel { to: stance.poised, walk: true }, BLINK]).await;
+        self.make(approach, &[], &[Move::Travel { to: stance.poised, walk }, BLINK]).await;
         self.find_cursors(approach.hand, since, &body.meshes);
         self.make(approach, &[], &[STEADY]).await;
         let drift = self.scene.node(body.lead()).centre - from;
@@ -239,7 +258,10 @@ impl Player {
         let casts = approach.button.is_some() || approach.reach == Reach::Ray;
         let on_ray = self.scene.cast(origin, direction).into_iter().map(|hit| hit.mesh).filter(|_| casts);
         let mut others: Vec<Body> = Vec::new();
-        for mesh in near.into_iter().map(|(_, mesh)| mesh).chain(on_ray).take(MOST_BYSTANDERS) {
+        // A panel is what its control is pressed through, and no rival of it.
+        let lead = self.scene.node(body.lead());
+        let is_rival = |&mesh: &Handle| !lead.is_drawn_control() || mesh != lead.state.parent;
+        for mesh in near.into_iter().map(|(_, mesh)| mesh).chain(on_ray).filter(is_rival).take(MOST_BYSTANDERS) {
             let other =
                 self.catalog.owner(mesh).filter(|id| *id != body.id && others.iter().all(|other| other.id != *id));
             others.extend(other.and_then(|id| self.body(id)));

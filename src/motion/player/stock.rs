@@ -8,7 +8,7 @@ use crate::motion::baseline::Baseline;
 use crate::motion::gesture::{AFTERMATH, FINISH, LATE_FRAMES, Move};
 use crate::scene::catalog::Body;
 use crate::scene::description::SceneObject;
-use crate::scene::flow::{Approach, Change, Flow, Kind};
+use crate::scene::flow::{Approach, Change, Flow, Hand, Kind};
 use crate::scene::frame::Role;
 
 /// An app sets itself up in a session's first frames, and what it has dropped comes to rest.
@@ -35,7 +35,7 @@ impl Player {
 
     /// Gives ids to whatever has appeared.
     pub fn survey(&mut self) {
-        self.find_worn();
+        Hand::BOTH.into_iter().for_each(|hand| self.find_worn(hand));
         self.scene.remember_new();
         let objects = self.catalog.survey(&self.scene);
         if !objects.is_empty() {
@@ -83,6 +83,7 @@ impl Player {
         {
             self.record(Entry::Declared { flow: flow.clone(), by });
         }
+        self.done.insert(flow.id.clone(), self.now());
         self.footing.is_displaced |= flow.moves_player();
         self.record(Entry::Activated {
             at: self.seconds(),
@@ -92,13 +93,17 @@ impl Player {
         });
     }
 
+    pub fn last_done(&self, flow: &str) -> Option<u32> {
+        self.done.get(flow).copied()
+    }
+
     fn declarer(&self, flow: &Flow) -> Option<String> {
         let roles: &[Role] = match flow.kind {
             Kind::Select | Kind::Poke => &[Role::Select, Role::Poke],
             Kind::Manipulate | Kind::Custom => &[Role::Manipulate, Role::Custom],
             Kind::Socket => &[Role::Receptacle],
             Kind::Teleport => &[Role::Teleport],
-            Kind::Fire | Kind::Global => &[],
+            Kind::Fire | Kind::Use | Kind::Global => &[],
         };
         let body = self.body(flow.target.as_ref().or(flow.object.as_ref())?)?;
         let mut declarations = body.meshes.iter().flat_map(|&mesh| self.scene.declarations(mesh));

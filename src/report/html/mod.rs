@@ -10,6 +10,7 @@ mod limits;
 mod map;
 mod net;
 mod parts;
+mod places;
 mod projection;
 mod summary;
 mod timeline;
@@ -45,6 +46,7 @@ fn sections(report: &Report) -> Vec<Section> {
     let mut sections = vec![
         section("findings", "Findings", Some(report.findings.len()), findings::section(report, &links)),
         section("scene", "Scene", None, map::section(report)),
+        section("places", "Places", Some(report.places.len()), places::section(report, &links)),
         section("graph", "Graph", None, flows::graph(report, &links)),
         section("coverage", "Coverage", None, coverage::section(report)),
         section("interactions", "Interactions", Some(report.flows.len()), flows::table(report, &links)),

@@ -18,6 +18,7 @@ const MOST_PASSED_OVER: usize = 20;
 enum Cause {
     Budget,
     DefaultBudget,
+    Time,
     NeverLoaded,
     Only,
     Shard,
@@ -41,6 +42,7 @@ impl Cause {
         match self {
             Self::Budget => ("the budget ran out", true),
             Self::DefaultBudget => ("the default budget ran out", false),
+            Self::Time => ("the time ran out", true),
             Self::NeverLoaded => ("the page was never loaded: that takes a budget of 1 s or more", true),
             Self::Only => ("--only leaves out the flows", true),
             Self::Shard => ("they belong to other shards", true),
@@ -68,6 +70,7 @@ impl Cause {
         match ending {
             Some(Ending::Finished | Ending::Spoiled | Ending::Displaced) => None,
             Some(Ending::OutOfBudget) => Some(Self::of_budget(settings)),
+            Some(Ending::OutOfTime) => Some(Self::Time),
             Some(Ending::Stalled) => Some(Self::Stalled),
             Some(Ending::Hung | Ending::Crashed) => Some(Self::Died),
             Some(Ending::Navigated) => Some(Self::Navigated),
@@ -239,9 +242,10 @@ impl<'a> Part<'a> {
         let lost = episodes.iter().enumerate().find_map(|(index, episode)| {
             let ending = episode.ending();
             // An episode that an attempt ended is followed by one for its other steps.
-            let is_lost =
-                matches!(ending, None | Some(Ending::NeverEntered | Ending::Interrupted | Ending::OutOfBudget))
-                    || ending == Some(Ending::Navigated) && episode.attempts().is_empty();
+            let is_lost = matches!(
+                ending,
+                None | Some(Ending::NeverEntered | Ending::Interrupted | Ending::OutOfBudget | Ending::OutOfTime)
+            ) || ending == Some(Ending::Navigated) && episode.attempts().is_empty();
             let is_made_up = episodes[index + 1..].iter().any(|later| later.job == episode.job);
             let is_check = !matches!(episode.job, Job::Explore { .. });
             Cause::of_ending(ending, settings).filter(|_| is_check && is_lost && !is_made_up)

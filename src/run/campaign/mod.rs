@@ -8,7 +8,7 @@ mod merge;
 pub use merge::read_journal;
 
 use super::episode::Brief;
-use super::plan::{budget_left, focus, plan};
+use super::plan::{budget_left, deadline, focus, plan};
 use super::progress::Tally;
 use super::protocol::{Assignment, Closing, Progress, ReplayResult, Results};
 use super::replay::Replay;
@@ -111,7 +111,7 @@ impl Campaign {
         };
         // Drawing is slow, so the view of the scene is taken in a short episode and not in the long first one.
         let pictures = match job.purpose() {
-            Some(Purpose::Confirm(_)) => true,
+            Some(Purpose::Confirm(_) | Purpose::Tour) => true,
             Some(Purpose::Agents | Purpose::Disturbances) => !self
                 .journal
                 .episodes
@@ -135,6 +135,7 @@ impl Campaign {
             sources: crate::motion::posture::Sources::of(input, settings.input),
             enter: settings.enter.clone(),
             load_timeout: settings.load_timeout(),
+            deadline: deadline(settings, knowledge, &job).filter(|_| self.replay.is_none()),
             pictures,
             brief: serde_json::to_string(&brief).unwrap_or_default(),
         };

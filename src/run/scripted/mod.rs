@@ -42,6 +42,7 @@ pub trait Caller {
 /// What a page needs to run a scripted test. Its brief is the settings.
 pub fn assignment(settings: &Settings) -> serde_json::Result<Assignment> {
     Ok(Assignment {
+        deadline: None,
         load_timeout: settings.load_timeout(),
         episode: 0,
         purpose: "following a script".to_owned(),

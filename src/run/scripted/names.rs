@@ -25,8 +25,24 @@ pub struct Named {
     pub nodes: Vec<Handle>,
 }
 
-/// Looks for an id first, and then for the name of a node. A described object that has yet to appear has no nodes.
+/// Looks for an id, then the name of a node, then a label. A described object that has yet to appear has no nodes.
 pub fn find(player: &Player, name: &str) -> Option<Named> {
+    by_name(player, name).or_else(|| by_name(player, &labelled(player, name)?))
+}
+
+/// The object that bears these words: one that is there now, and a control before the text on it.
+fn labelled(player: &Player, words: &str) -> Option<String> {
+    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let bearers = player.catalog.objects().filter(|object| object.label.as_deref().map(plain) == Some(plain(words)));
+    let rank = |id: &str| {
+        let lead = player.body(id).map(|body| body.lead());
+        let is_hinted = lead.is_some_and(|lead| player.scene.is_hinted(lead));
+        (!player.is_offered(id), !is_hinted, lead.and_then(|lead| player.catalog.bearer(lead)).is_some())
+    };
+    bearers.map(|object| object.id.clone()).min_by_key(|id| rank(id))
+}
+
+fn by_name(player: &Player, name: &str) -> Option<Named> {
     let (scene, catalog, id) = (&player.scene, &player.catalog, name);
     let is_own = |mesh: Handle| catalog.owner(mesh) == Some(id) || catalog.id_of(mesh) == Some(id);
     let wanted = slug(family(name));
@@ -56,7 +72,8 @@ fn body(player: &Player, name: &str) -> Option<Body> {
 /// Says that nothing has this name, and which names are nearest.
 pub fn unknown(player: &Player, name: &str) -> Refusal {
     let named = player.scene.nodes().filter(|(_, node)| !node.avatar).map(|(_, node)| slug(&node.name));
-    let names: BTreeSet<_> = player.catalog.objects().map(|object| object.id.clone()).chain(named).collect();
+    let known = player.catalog.objects().flat_map(|object| std::iter::once(&object.id).chain(&object.label).cloned());
+    let names: BTreeSet<_> = known.chain(named).collect();
     let wanted = name.to_lowercase();
     let likeness = |known: &str| {
         let known = known.to_lowercase();

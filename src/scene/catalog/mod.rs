@@ -3,7 +3,7 @@
 mod survey;
 mod wholes;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::description::SceneObject;
 use super::frame::Handle;
@@ -36,7 +36,17 @@ pub struct Catalog {
     copies: HashMap<Handle, String>,
     /// The objects that are known to move as these nodes do.
     movers: HashMap<Handle, String>,
-    surveyed: bool,
+    /// From a sign to the mesh that it labels.
+    bearers: HashMap<Handle, Handle>,
+    /// The objects that come and go with a place, and those of them that belong where the player is.
+    placed: BTreeSet<String>,
+    local: BTreeSet<String>,
+    /// Those that the attempt under way should bring.
+    due: BTreeSet<String>,
+    /// Those that the attempt under way seems to have left behind.
+    left: BTreeSet<String>,
+    /// The frame of the last survey.
+    surveyed: Option<u32>,
 }
 
 impl Catalog {
@@ -63,6 +73,36 @@ impl Catalog {
             self.ids.insert(to, id.clone());
             self.meshes.insert(id, to);
         }
+    }
+
+    pub fn note_placed(&mut self, objects: BTreeSet<String>) {
+        self.placed = objects;
+    }
+
+    pub fn close_attempt(&mut self) {
+        self.left.clear();
+        self.due.clear();
+    }
+
+    /// These objects are about to turn up.
+    pub fn expect(&mut self, objects: &[String]) {
+        let parts = objects.iter().filter_map(|id| self.objects.get(id)).flat_map(|object| &object.parts);
+        self.due = objects.iter().chain(parts).cloned().collect();
+    }
+
+    pub fn note_passage(&mut self, shown: &[String], hidden: &[String]) {
+        self.local.retain(|id| !hidden.contains(id));
+        self.local.extend(shown.iter().cloned());
+    }
+
+    /// The mesh that a sign labels.
+    pub fn bearer(&self, sign: Handle) -> Option<Handle> {
+        self.bearers.get(&sign).copied()
+    }
+
+    /// Each mesh that has an id, with the object that it is or is a part of.
+    pub fn owners(&self) -> impl Iterator<Item = (Handle, &str)> {
+        self.meshes.iter().map(|(id, &mesh)| (mesh, self.whole(id)))
     }
 
     pub fn note_mover(&mut self, root: Handle, id: &str) {

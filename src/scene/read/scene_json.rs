@@ -121,8 +121,11 @@ fn name_flows(document: &Document, flows: &mut [Flow]) -> Result<BTreeMap<String
             (_, None | Some("")) if kind == Kind::Socket => {
                 return fail("target", "a socket flow must name its receptacle as \"target\".".into());
             }
-            (_, Some(_)) if kind != Kind::Socket => {
-                return fail("target", format!("only a socket flow has a target, and this is a {kind} flow."));
+            (_, None | Some("")) if kind == Kind::Use => {
+                return fail("target", "a use flow must name what its object is used on as \"target\".".into());
+            }
+            (_, Some(_)) if !matches!(kind, Kind::Socket | Kind::Use) => {
+                return fail("target", format!("only a socket or use flow has a target, and this is a {kind} flow."));
             }
             _ => {}
         }

@@ -8,7 +8,7 @@ use super::scene_json::with_grabs;
 use crate::scene::description::Description;
 
 /// What was learnt about a flow goes on lines of its own, below what the flow is.
-const OWN_LINE: [&str; 5] = ["needs", "while", "recipe", "effects", "then"];
+const OWN_LINE: [&str; 7] = ["needs", "while", "recipe", "effects", "then", "shows", "hides"];
 
 /// A wait for a flow that the description lacks is left out, since the file would be refused for it.
 pub fn write_description(description: &Description) -> String {

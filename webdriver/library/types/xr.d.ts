@@ -13,7 +13,15 @@ export interface Way {
 
 /** `primary` is A or X, and `secondary` B or Y. A hand's pinch is the trigger. */
 export type Button =
-  "trigger" | "squeeze" | "primary" | "secondary" | "stick-press" | "stick-forward" | "stick-sideways";
+  | "trigger"
+  | "squeeze"
+  | "primary"
+  | "secondary"
+  | "stick-press"
+  | "stick-forward"
+  | "stick-sideways"
+  | "stick-back"
+  | "stick-left";
 
 /** One thing that the app did in answer to a gesture. */
 export interface Effect {

@@ -36,8 +36,8 @@ export function findBySelector(selector: string): Element | undefined {
   return matches.find(isShown) ?? matches[0];
 }
 
-/** The best first. */
-export function findButtons(): Button[] {
+/** The best first. Once a VR button has been pressed in vain, the page may be asking for a choice, as of a game mode. */
+export function findButtons(mayChoose = false): Button[] {
   const buttons: Button[] = [];
   for (const element of everyElement(document)) {
     const rank = isPressable(element) && isShown(element) ? rankOf(element) : undefined;
@@ -51,7 +51,8 @@ export function findButtons(): Button[] {
       ),
   );
   const others = innermost.filter(({ rank }) => rank === RANK.other);
-  const kept = others.length > MOST_OTHERS ? innermost.filter(({ rank }) => rank !== RANK.other) : innermost;
+  const allowed = mayChoose || others.length <= MOST_OTHERS ? others.slice(0, MOST_OTHERS) : [];
+  const kept = innermost.filter((button) => button.rank !== RANK.other || allowed.includes(button));
   // Some start screens take a click anywhere, through a listener on the document.
   const middle = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
   if (middle && !middle.closest(CONTROLS) && kept.length === 0) kept.push({ element: middle, rank: RANK.other });

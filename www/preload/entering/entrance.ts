@@ -32,6 +32,7 @@ export class Entrance {
   private tried = new Set<string>();
   private lastPressed: Element | undefined;
   private hadSession = false;
+  private hasPressedVr = false;
 
   constructor(
     private readonly stage: Stage,
@@ -122,6 +123,7 @@ export class Entrance {
       this.presses.set(element, (this.presses.get(element) ?? 0) + 1);
       this.tried.add(nameOf(element));
       this.lastPressed = element;
+      this.hasPressedVr ||= button.rank === RANK.vr;
       exceptions.hold();
       press(element);
     }
@@ -130,10 +132,10 @@ export class Entrance {
 
   /** The user's selector may name a start screen, so the search goes on behind it. */
   private buttons(): Button[] {
-    if (!this.selector) return findButtons();
+    if (!this.selector) return findButtons(this.hasPressedVr);
     const element = findBySelector(this.selector);
     if (element) this.stage.family.matched = true;
-    const others = this.stage.family.matched ? findButtons() : [];
+    const others = this.stage.family.matched ? findButtons(this.hasPressedVr) : [];
     return element ? [{ element, rank: RANK.vr }, ...others] : others;
   }
 

@@ -6,14 +6,15 @@ import type { Adapter, Description, Matrix, Ray, Report, Triangles } from "../..
 import { FLAG, IDENTITY, isSky, newReading, rayAlongZ } from "../../scene/adapter.ts";
 import { mix } from "../../scene/hash.ts";
 import { Instance, type InstanceData, reportInstances, tintOf } from "../../scene/instances.ts";
+import { type Face, Region, reportControls } from "../../scene/panels.ts";
 import { Revisions } from "../../scene/revisions.ts";
 import { Shapes } from "../../scene/shapes.ts";
-import { hashLight, hashScene, readMesh } from "./hashes.ts";
+import { hashLight, hashScene, readMesh, uploads } from "./hashes.ts";
 import { lookOfLight, lookOfMesh, lookOfScene } from "./looks.ts";
 import { controlOf, declarationsOf, featureOf, isMadeForPlayer, panelOf } from "./toolkit.ts";
 import type { BabylonWatch, Experience } from "./watch.ts";
 
-type Node = BABYLON.Scene | BABYLON.Node | Instance<BABYLON.Node>;
+type Node = BABYLON.Scene | BABYLON.Node | Instance<BABYLON.Node> | Region;
 
 /** Any node, with the private fields that spare us a new array in each frame. */
 type Thing = BABYLON.Node & Partial<Pick<BABYLON.InstancedMesh, "sourceMesh">>;
@@ -28,6 +29,13 @@ function trianglesOf(geometry: BABYLON.Geometry): Triangles | undefined {
   const indices = geometry.getIndices();
   if (!positions) return undefined;
   return { positions: Float32Array.from(positions), ...(indices?.length && { indices: Uint32Array.from(indices) }) };
+}
+
+function faceOf({ geometry }: BABYLON.Mesh): Face | undefined {
+  const [triangles, uv] = [geometry && trianglesOf(geometry), geometry?.getVerticesData("uv")];
+  return triangles && uv
+    ? { ...triangles, shares: Array.from(uv, (value, at) => (at % 2 ? 1 - value : value)) }
+    : undefined;
 }
 
 function instancesOf(node: BABYLON.Node): InstanceData | undefined {
@@ -75,6 +83,7 @@ export class BabylonAdapter implements Adapter<Node> {
   }
 
   describe(node: Node): Description<Node> {
+    if (node instanceof Region) return { name: "", kind: node.control.kind, declares: [] };
     if (node instanceof Instance) return { name: "", kind: "mesh", declares: [] };
     if ("rootNodes" in node) return { name: "", kind: "scene", declares: [] };
     // The glTF loader makes these names up.
@@ -83,6 +92,7 @@ export class BabylonAdapter implements Adapter<Node> {
   }
 
   look(node: Node): Look {
+    if (node instanceof Region) return { text: node.text };
     if (node instanceof Instance)
       return lookOfMesh(node.holder as BABYLON.Mesh, tintOf(instancesOf(node.holder)!, node.index));
     if ("rootNodes" in node) return lookOfScene(node);
@@ -91,7 +101,10 @@ export class BabylonAdapter implements Adapter<Node> {
   }
 
   isAvatar(node: Node): boolean {
-    return !(node instanceof Instance || "rootNodes" in node) && isMadeForPlayer(node, this.experience);
+    return (
+      !(node instanceof Instance || node instanceof Region || "rootNodes" in node) &&
+      isMadeForPlayer(node, this.experience)
+    );
   }
 
   worldFromReference(): Matrix {
@@ -129,6 +142,8 @@ export class BabylonAdapter implements Adapter<Node> {
     const handle = instances
       ? reportInstances<BABYLON.Node>(node, parent, reading, instances, report)
       : report(node, parent, reading);
+    const drawn = reading.flags & FLAG.canvas && uploads.drawn(panelOf(node as BABYLON.Mesh));
+    if (drawn) reportControls(node, handle, reading, drawn, () => faceOf(node as BABYLON.Mesh), report);
     const children = childrenOf(node);
     if (children) for (const child of children) this.visit(child, handle, report);
   }

@@ -6,6 +6,7 @@ import type { Adapter, Declared, Description, Matrix, Reading, Report } from "..
 import { FLAG, isCanvas, isSky, newReading } from "../../scene/adapter.ts";
 import { mix, mixNumbers, mixText } from "../../scene/hash.ts";
 import { Instance, reportInstances, tintOf } from "../../scene/instances.ts";
+import { Region } from "../../scene/panels.ts";
 import { Shapes } from "../../scene/shapes.ts";
 import { type Batch, Batches, isBatch, tintInBatch } from "./batches.ts";
 import { hasFaces, mixFaceColours, revisionOfFaces, trianglesOfFaces } from "./faces.ts";
@@ -13,6 +14,7 @@ import { instancesOf, kindOf, revisionOf, trianglesOf, versionOf } from "./geome
 import { readLight, readMaterial, readScene } from "./hashes.ts";
 import { lookOfLight, lookOfMaterials, lookOfScene } from "./looks.ts";
 import { type MeshUiText, isMeshUiText, meshOfText } from "./mesh-ui.ts";
+import { reportPanel } from "./panels.ts";
 import { Skins } from "./skins.ts";
 import { type Sort, sortOf } from "./sorts.ts";
 import type { Node, Thing } from "./things.ts";
@@ -55,6 +57,7 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   describe(node: Node): Description<Node> {
+    if (node instanceof Region) return { name: "", kind: node.control.kind, declares: [] };
     if (node instanceof Instance) {
       const { holder } = node;
       // Stored files know a batch as one object, by its name.
@@ -65,6 +68,7 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   look(node: Node): Look {
+    if (node instanceof Region) return { text: node.text };
     if (node instanceof Instance) {
       const { holder, index } = node;
       const tint = isBatch(holder)
@@ -84,6 +88,7 @@ export class ThreeAdapter implements Adapter<Node> {
   }
 
   isAvatar(node: Node): boolean {
+    if (node instanceof Region) return false;
     const isAvatar = this.isToolkitMade(node instanceof Instance ? node.holder : node);
     if (isAvatar) this.avatars.add(node);
     return isAvatar;
@@ -160,7 +165,10 @@ export class ThreeAdapter implements Adapter<Node> {
     if (isInstancedMesh)
       handle = reportInstances(object, parent, reading, instancesOf(object as THREE.InstancedMesh), report);
     else if (sort === "batch") handle = this.batches.report(object as Batch, parent, reading, report);
-    else handle = report(object, parent, reading);
+    else {
+      handle = report(object, parent, reading);
+      if (reading.flags & FLAG.canvas) reportPanel(object, handle, reading, report);
+    }
     for (let index = 0; index < children.length; index++) {
       if (children[index] !== drawn) this.visit(children[index], handle, isShown, report);
     }

@@ -218,7 +218,7 @@ export class Pen {
       mixNumbers(shape, this.context.getLineDash()),
       this.blended(paintOf(strokeStyle).hash),
     );
-    if (mark) this.sheet.paint(mark);
+    if (mark) this.sheet.paint({ ...mark, isPlate: true });
   }
 
   private cover(box: Box, shape: number, paint: Paint, isBox: boolean, holds?: Cover["holds"]): Mark | undefined {
@@ -229,6 +229,7 @@ export class Pen {
     const alpha = blend === "source-over" || blend === "destination-out" ? paint.alpha * globalAlpha : 0;
     // Under a rounded clip, only the corners of what is within its box escape.
     const isWhole = isBox && this.clip.isBox;
+    mark.isPlate = true;
     this.sheet.paint(mark, {
       isOpaque: alpha >= OPAQUE,
       isBackdrop: alpha >= BACKDROP,

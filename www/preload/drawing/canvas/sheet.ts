@@ -19,6 +19,8 @@ export interface Drawn {
   width: number;
   height: number;
   runs: readonly Run[];
+  /** The shapes and pictures among the marks, in the order they were drawn. */
+  plates: readonly Mark[];
 }
 
 export interface Mark {
@@ -27,6 +29,8 @@ export interface Mark {
   shape: number;
   /** A hash of that and its paint. */
   hash: number;
+  /** It is a shape or a picture, and neither text nor a clearing. */
+  isPlate?: boolean;
 }
 
 export interface Cover {
@@ -58,6 +62,7 @@ export class Sheet {
       width,
       height,
       runs: this.runs.map(({ text, box }) => ({ text, box })),
+      plates: this.marks.filter(({ isPlate }) => isPlate),
     });
   }
 
