@@ -78,7 +78,12 @@ async fn probe_touch(player: &mut Player, body: &Body, approach: Approach) -> Ru
             let mut stay =
                 Trials { stance: trials.stance, used: trials.used.clone(), ..Trials::new(player, kind, act) };
             if stay.take(player, 0, &[], 0).await
-                && stay.question.sift(stay.last()).0.iter().any(|event| stay.last().is_prompt(event) || event.rate.is_quiet && !event.effect.passing)
+                && stay
+                    .question
+                    .sift(stay.last())
+                    .0
+                    .iter()
+                    .any(|event| stay.last().is_prompt(event) || event.rate.is_quiet && !event.effect.passing)
             {
                 trials = stay;
             }

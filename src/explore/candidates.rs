@@ -71,8 +71,7 @@ impl Candidate {
                 .owner(mesh)
                 .is_some_and(|id| [Kind::Select, Kind::Poke].iter().any(|&kind| player.knowledge().has_flow(kind, id)))
         };
-        let bearer =
-            player.catalog.bearer(body.lead()).filter(|&bearer| lead.declares.is_empty() && scene.is_hinted(bearer));
+        let bearer = player.catalog.bearer(body.lead()).filter(|_| lead.declares.is_empty());
         if bearer.is_some_and(|bearer| is_pressed(bearer) || !scene.node(bearer).declares.is_empty()) {
             return Err(Omission::Sign);
         }
@@ -85,9 +84,10 @@ impl Candidate {
         let holder = scene.node(lead.state.parent);
         let is_flat = own_size(scene, body.lead()).min_element() < 0.004;
         let is_sticker = is_flat && holder.is_tangible() && holder.radius < 0.3 && holder.radius > lead.radius * 0.5;
+        let is_sign = bearer.is_some_and(|bearer| scene.is_hinted(bearer));
         let rank = match extent {
             _ if lead.is_drawn_control() => Rank::Hinted,
-            _ if (lead.kind == "text" || is_sticker) && lead.declares.is_empty() || bearer.is_some() => Rank::Label,
+            _ if (lead.kind == "text" || is_sticker) && lead.declares.is_empty() || is_sign => Rank::Label,
             _ if !drawn.is_empty() => Rank::Furniture,
             _ if declared || lead.has(flags::AIMED_AT) && extent < FURNITURE_METRES => Rank::Hinted,
             _ if lead.is_on_head() => Rank::Structure,

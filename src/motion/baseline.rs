@@ -106,14 +106,7 @@ impl Baseline {
         } else {
             (Some(Source::Node(handle)), Source::Lookalikes(node.state.parent, node.state.geometry))
         };
-        Channel {
-            change,
-            own,
-            lookalikes,
-            node: handle,
-            frame: scene.frame,
-            walking: false,
-        }
+        Channel { change, own, lookalikes, node: handle, frame: scene.frame, walking: false }
     }
 
     pub fn named(scene: &Scene, name: &str, change: Change) -> Channel {

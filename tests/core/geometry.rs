@@ -20,7 +20,8 @@ fn poses() -> impl Strategy<Value = Affine3A> {
 #[test]
 fn an_approach_goes_round_what_is_in_the_way() {
     let scene = scene_of(&[Cube::new("button", [0.0, 1.0, -2.0], 0.1), Cube::new("crate", [0.0, 1.0, -1.75], 0.2)]);
-    let aimer = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: 0.0, harm: &|_| 1.0 };
+    let aimer =
+        Aimer { scene: &scene, viewpoint: Vec3::Y, ahead: Vec3::NEG_Z, carried: &[], floor_level: 0.0, harm: &|_| 1.0 };
     let button = Body { id: "button".into(), meshes: vec![1] };
     let first = aimer.aim(&button, None, &[]);
     let second = aimer.aim(&button, None, &[first.direction]);
@@ -37,7 +38,8 @@ fn a_flat_button_is_not_aimed_at_along_its_top() {
     let bench = Cube::new("bench", [0.0, -0.1, -1.0], 2.0);
     let scene =
         scene_of(&[Cube { name: "button", pose, colour: 0 }, bench, Cube::new("lantern", [0.0, 0.72, -1.3], 0.4)]);
-    let aimer = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: 0.0, harm: &|_| 3.0 };
+    let aimer =
+        Aimer { scene: &scene, viewpoint: Vec3::Y, ahead: Vec3::NEG_Z, carried: &[], floor_level: 0.0, harm: &|_| 3.0 };
     let aim = aimer.aim(&Body { id: "button".into(), meshes: vec![1] }, None, &[]);
     assert!(scene.cast_at(1, aim.origin() + Vec3::Y * 0.003, aim.direction).is_some());
 }
@@ -59,7 +61,7 @@ proptest! {
     #[test]
     fn every_aim_meets_its_object_from_the_standoff(pose in poses()) {
         let scene = scene_of(&[Cube { name: "box", pose, colour: 0 }]);
-        let aim = Aimer { scene: &scene, viewpoint: Vec3::Y, floor_level: -9.0, harm: &|_| 1.0 }.aim(&Body { id: "box".into(), meshes: vec![1] }, None, &[]);
+        let aim = Aimer { scene: &scene, viewpoint: Vec3::Y, ahead: Vec3::NEG_Z, carried: &[], floor_level: -9.0, harm: &|_| 1.0 }.aim(&Body { id: "box".into(), meshes: vec![1] }, None, &[]);
         prop_assert!((scene.cast_at(1, aim.origin(), aim.direction).unwrap().distance - STANDOFF).abs() < 1e-3);
     }
 

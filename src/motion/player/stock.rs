@@ -123,6 +123,10 @@ impl Player {
     pub fn absorb(&mut self, whole: &str, part: &Body) {
         let parts: Vec<_> =
             part.meshes.iter().filter_map(|&mesh| self.catalog.id_of(mesh).map(str::to_owned)).collect();
-        self.revise(whole, |whole| whole.parts.extend(parts));
+        let label = self.catalog.object(&part.id).and_then(|part| part.label.clone());
+        self.revise(whole, |whole| {
+            whole.parts.extend(parts);
+            whole.label = whole.label.take().or(label);
+        });
     }
 }
