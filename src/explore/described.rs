@@ -37,7 +37,8 @@ pub fn step_for(flow: &Flow) -> Step {
 pub fn is_due(knowledge: &Knowledge, known: &KnownFlow) -> bool {
     let tries = || knowledge.tried.get(&step_for(&known.flow)).map_or(0, |tried| tried.times);
     let mut before = known.flow.needs.iter().chain(&known.flow.conditions).cloned().chain(known.flow.grab_id());
-    !known.works() && !known.failed && tries() < 2 && before.all(|id| knowledge.flow(&id).is_none_or(KnownFlow::works))
+    let is_sound = |id: String| knowledge.flow(&id).is_none_or(|need| need.works() && !need.misleads);
+    !known.works() && !known.failed && tries() < 2 && before.all(is_sound)
 }
 
 /// The next of the flows that this run is to hold the app to.

@@ -63,6 +63,7 @@ impl<'a> Position<'a> {
         let is_there =
             |id: &String| if self.moving.contains(id.as_str()) { !self.lacks(id) } else { self.player.is_offered(id) };
         !flow.shows.is_empty()
+            && !known.misleads
             && !knowledge.is_barred(&flow.id)
             && matches!(flow.kind, Kind::Select | Kind::Poke | Kind::Global | Kind::Teleport)
             && (known.is_redoable() || known.origin == Origin::Described && !known.failed && !knowledge.is_exploring())

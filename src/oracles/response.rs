@@ -152,6 +152,7 @@ impl Checker {
         let promises = flow.states().zip(showings).enumerate().filter(|_| !known.is_open_to_learning());
         let promises =
             promises.flat_map(|(state, (effects, showing))| effects.iter().map(move |effect| (state, effect, showing)));
+        let label = flow.object.as_ref().and_then(|id| player.catalog.object(id)?.short_label());
         let mut broken = Vec::new();
         for (state, effect, showing) in
             promises.filter(|(_, effect, _)| !effect.unchecked && is_checked(&effect.object))
@@ -159,7 +160,7 @@ impl Checker {
             match keeping(flow, effect, showing, is_exact) {
                 Keeping::Kept => {}
                 Keeping::Skipped => reasons.push(Reason::Skipped { effect: effect.clone() }),
-                Keeping::Broken(instead) => broken.push((effect, mismatch(flow, state, effect, instead))),
+                Keeping::Broken(instead) => broken.push((effect, mismatch(flow, label, state, effect, instead))),
             }
         }
         let Some((effect, message)) = broken.into_iter().next() else { return false };
@@ -248,8 +249,12 @@ impl Checker {
             drop_conditions(player).await;
             match outcome {
                 Outcome::Worked { recipe, showings, mut reasons } => {
-                    if blames && player.mishaps() == mishaps {
-                        self.hold_to_promise(player, known, &showings, &mut reasons);
+                    if blames
+                        && player.mishaps() == mishaps
+                        && self.hold_to_promise(player, known, &showings, &mut reasons)
+                        && !self.is_updating
+                    {
+                        reasons.extend(first_unshown(player, flow).await.map(|object| Reason::Absent { object }));
                     }
                     let ruling = succeed(player, flow, recipe, &showings, reasons);
                     return Ok(self.after_success(player, items, known, recipe, &showings[0]).await.unwrap_or(ruling));
@@ -372,6 +377,14 @@ fn succeed(player: &mut Player, flow: &Flow, recipe: Recipe, showings: &[Showing
 fn report(player: &mut Player, known: &KnownFlow, symptom: Symptom) {
     let contradicts = known.origin == Origin::Described || known.works();
     player.report(Symptom { flow: Some(known.flow.id.clone()), contradicts, ..symptom });
+}
+
+/// A door that breaks a promise may have led to the wrong place.
+async fn first_unshown(player: &mut Player, flow: &Flow) -> Option<String> {
+    flow.shows.first()?;
+    player.aftermath(true).await;
+    player.survey();
+    flow.shows.iter().find(|id| !player.is_offered(id)).cloned()
 }
 
 async fn first_absent(player: &mut Player, flow: &Flow, wait: bool) -> Option<String> {

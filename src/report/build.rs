@@ -18,7 +18,6 @@ use crate::scene::naming::hash;
 
 /// Keeps the report small enough to open and to attach.
 const MOST_PATH_POINTS: usize = 4000;
-const LONGEST_LABEL: usize = 40;
 
 /// What only the driver knows, and the agents' nets, are left for the caller to fill in.
 pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
@@ -75,9 +74,8 @@ fn round(seconds: f64) -> f64 {
     (seconds * 1000.0).round() / 1000.0
 }
 
-/// A whole paragraph is no name for a thing.
 fn label(knowledge: &Knowledge, object: Option<&String>) -> Option<String> {
-    knowledge.objects.get(object?)?.label.clone().filter(|label| label.chars().count() <= LONGEST_LABEL)
+    knowledge.objects.get(object?)?.short_label().map(str::to_owned)
 }
 
 fn flow(knowledge: &Knowledge, known: &KnownFlow, broken: &BTreeSet<&str>) -> ReportedFlow {

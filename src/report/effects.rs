@@ -105,8 +105,8 @@ pub fn promised(effect: &Effect) -> String {
 }
 
 /// Such as "Pressing “Add” should set “total” to “3”, but it reads “2”." `state` counts the presses before this one.
-pub fn mismatch(flow: &Flow, state: usize, wanted: &Effect, instead: Option<&Effect>) -> String {
-    let object = format!("“{}”", name(flow.object.as_deref().unwrap_or_default()));
+pub fn mismatch(flow: &Flow, label: Option<&str>, state: usize, wanted: &Effect, instead: Option<&Effect>) -> String {
+    let object = format!("“{}”", name(label.or(flow.object.as_deref()).unwrap_or_default()));
     let again = PRESSES.get(state).unwrap_or(&" again");
     let doing = match flow.kind {
         Kind::Select | Kind::Teleport => format!("Pressing {object}{again}"),

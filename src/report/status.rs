@@ -29,7 +29,7 @@ pub fn broken<'a>(journal: &Journal, knowledge: &'a Knowledge, findings: &[Findi
             || is_named(&known.flow)
             || journal.episodes.iter().any(|episode| came_to_nothing_after_a_throw(&known.flow, episode))
     };
-    let failed = knowledge.flows.iter().filter(|known| known.failed && !known.works());
+    let failed = knowledge.flows.iter().filter(|known| known.failed && !known.works() || known.misleads);
     failed.filter(is_accounted_for).map(|known| known.flow.id.as_str()).collect()
 }
 

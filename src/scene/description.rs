@@ -82,6 +82,12 @@ pub struct SceneObject {
 }
 
 impl SceneObject {
+    /// A whole paragraph is no name for a thing.
+    pub fn short_label(&self) -> Option<&str> {
+        const LONGEST: usize = 40;
+        self.label.as_deref().filter(|label| label.chars().count() <= LONGEST)
+    }
+
     /// Its bounds when first seen at rest, where they are known.
     pub fn bounds(&self) -> Option<Aabb> {
         Some(Aabb::from_half_extents(vector(self.position?), vector(self.size?).abs() / 2.0))

@@ -140,6 +140,18 @@ test("finds a key that is drawn on a panel, also once it has moved, and a menu o
   assert.deepEqual(complaints(broken.report), ["unresponsive watch", "wrong-effect panel"]);
 });
 
+test("knows each key of a panel by its words, and finds menus on the head and the right wrist", async (t) => {
+  const app = await playroom(t, "keypad,visor,bracelet");
+  const good = await app.run("", ...FLOWS);
+  const names = good.report.flows.map(({ label, object }) => label ?? object);
+  assert.deepEqual([good.status, names.sort()], [0, ["Fan", "Lamp", "bracelet", "visor"]]);
+  const { report } = await app.run("fan-is-dead", ...FLOWS, ...good.scene);
+  assert.deepEqual(
+    report.findings.map(({ kind, label }) => [kind, label]),
+    [["unresponsive", "Fan"]],
+  );
+});
+
 test("keeps up one flow with the other hand while a hand-written one is done", async (t) => {
   const app = await playroom(t, "horn");
   const scene = (horn) => ({
@@ -160,6 +172,12 @@ test("stops at the budget, and says what it left", async (t) => {
   assert.equal(status, 0);
   assert.ok(report.run.outOfBudget);
   assert.ok(report.probing.untried.some(({ reason, count }) => reason.includes("budget") && count > 0));
+});
+
+test("stops when its time is up, and says so", async (t) => {
+  const { status, report } = await (await playroom(t, "ball,wand,power,decoys")).run("", "--time", "0.01");
+  assert.deepEqual([status, report.verdict], [0, "incomplete"]);
+  assert.equal(report.gaps[0].reason, "the time ran out");
 });
 
 test("the random baseline spends its budget and reaches less than the graph", async (t) => {

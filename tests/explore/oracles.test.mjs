@@ -76,6 +76,12 @@ test("with nothing to contradict, odd behaviour is only a warning", async (t) =>
   );
 });
 
+test("what is NaN from its first frame is an error", async (t) => {
+  const app = await playroom(t, "statuette");
+  const kinds = async (faults) => (await app.run(faults, "--only", "flows")).report.findings.map(({ kind }) => kind);
+  assert.deepEqual([await kinds("statuette-is-nowhere"), await kinds("")], [["invalid-transform"], []]);
+});
+
 test("a throw and a NaN are errors with no scene file, and the run goes on", async (t) => {
   const app = await playroom(t, "bell,slider,brick");
   const broken = await app.run("bell-throws,slider-has-no-top", "--only", "flows");

@@ -30,7 +30,7 @@ describe("in one room", () => {
     await xr.expect("buzzer").toChange();
     await xr.expect("lamp").not.toChange();
     assert.deepEqual(await xr.press("secondary"), [{ object: "door", change: "material" }]);
-    await xr.select("balloon", { hand: "left" });
+    await xr.select("Pop me", { hand: "left" });
     await xr.expect("balloon").toBeGone();
     await assert.rejects(xr.select("balloon"), { kind: "missing", message: /is not in the scene now/ });
   });

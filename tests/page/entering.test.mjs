@@ -31,6 +31,10 @@ const PAGES = {
     body: `${ENTER_BUTTON}<div style="position: fixed; inset: 0"><button ${logging("play", "this.parentNode.remove()")}>Play</button></div>`,
     pressed: ["play"],
   },
+  "a game mode that is asked for after the VR button": {
+    body: `<button ${logging("VR", "modes.hidden = false; this.remove()")}>Enter VR</button><div id="modes" hidden>${'<button onclick="app.enter()">Easy</button>'.repeat(5)}</div>`,
+    pressed: ["VR"],
+  },
   "a start screen that takes a click anywhere": {
     body: `<script>addEventListener("click", () => (document.body.innerHTML = '${ENTER_BUTTON}'), { once: true })</script>`,
   },

@@ -35,6 +35,8 @@ pub struct House {
     hides: bool,
     /// The control with these words does nothing.
     pub dead: Option<String>,
+    /// The doors to the last two rooms are wired to the last but one.
+    pub is_miswired: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +57,13 @@ impl House {
         let rooms: Vec<_> = (0..random.random_range(2..=NAMES.len())).map(|index| room(index, random)).collect();
         let locked = rooms.len() - 1;
         let key = (1..locked).find(|&key| rooms[key].parent == rooms[locked].parent && rooms[key].has_way_back);
-        Self { rooms, lock: key.map(|key| (locked, key)), hides: random.random_bool(0.3), dead: None }
+        Self {
+            rooms,
+            lock: key.map(|key| (locked, key)),
+            hides: random.random_bool(0.3),
+            dead: None,
+            is_miswired: false,
+        }
     }
 
     fn controls(&self, room: usize) -> Vec<(String, Job)> {
@@ -133,7 +141,8 @@ impl House {
                 Some(Job::Go(next))
                     if self.lock.is_none_or(|(locked, key)| locked != next || pressed.contains(&key)) =>
                 {
-                    loading = Some((next, stage.frame + self.rooms[next].delay));
+                    let wired = next.min(self.rooms.len() - 1 - usize::from(self.is_miswired));
+                    loading = Some((wired, stage.frame + self.rooms[next].delay));
                 }
                 _ => {}
             }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Knowledge, KnownFlow, may_unlock};
 use crate::journal::entry::{Delay, Ending, Entry, Verdict};
 use crate::journal::job::{Job, Purpose, Round};
+use crate::journal::reason::Reason;
 use crate::journal::step::Step;
 use crate::scene::flow::{Flow, Origin};
 
@@ -20,7 +21,7 @@ impl Knowledge {
                 self.add(KnownFlow { declared_by: Some(by.clone()), ..KnownFlow::new(flow.clone(), Origin::Declared) });
             }
             Entry::Attempt { step, .. } => self.attempt(step),
-            Entry::Outcome { verdict, .. } => self.conclude(*verdict),
+            Entry::Outcome { verdict, reasons, .. } => self.conclude(*verdict, reasons),
             Entry::Activated { at, flow, sure, delays } => self.activate(*at, flow, *sure, delays),
             Entry::Outdated { flow } => self.flow_mut(flow).into_iter().for_each(|known| known.outdated = true),
             Entry::Revealed { flow, shows, hides } => {
@@ -63,7 +64,7 @@ impl Knowledge {
         }
     }
 
-    fn conclude(&mut self, verdict: Verdict) {
+    fn conclude(&mut self, verdict: Verdict, reasons: &[Reason]) {
         self.episode.finished = true;
         if let Some(Step::Perform { flow, .. }) = self.episode.step.as_ref().filter(|_| verdict != Verdict::Worked) {
             self.episode.failed.insert(flow.clone(), self.progress());
@@ -76,16 +77,19 @@ impl Knowledge {
         {
             self.tried.remove(step);
         }
-        if let (Some(Step::Perform { flow, thorough: true }), Verdict::Nothing | Verdict::Absent) =
-            (self.episode.step.clone(), verdict)
-        {
-            let round = self.round();
-            match (self.flow_mut(&flow), round) {
-                (Some(known), None) => known.failed = true,
-                // A later run would fail it too, unless it works alone in a fresh scene.
-                (Some(known), Some(Round::Same)) if known.origin != Origin::Described => known.settled = false,
-                _ => {}
+        let Some(Step::Perform { flow, thorough: true }) = self.episode.step.clone() else { return };
+        let round = self.round();
+        let Some(known) = self.flow_mut(&flow) else { return };
+        match (verdict, round) {
+            (Verdict::Worked, None) => {
+                known.misleads = reasons.iter().any(|reason| matches!(reason, Reason::Absent { .. }))
             }
+            (Verdict::Nothing | Verdict::Absent, None) => known.failed = true,
+            // A later run would fail it too, unless it works alone in a fresh scene.
+            (Verdict::Nothing | Verdict::Absent, Some(Round::Same)) if known.origin != Origin::Described => {
+                known.settled = false
+            }
+            _ => {}
         }
     }
 
@@ -121,6 +125,7 @@ impl Knowledge {
         }
         let (round, is_whole) = (self.round(), matches!(self.episode.step, Some(Step::Perform { thorough: true, .. })));
         let is_exploring = self.is_exploring();
+        let is_shared = round == Some(Round::Same) && self.shares_a_subject(flow);
         let Some(known) = self.flow_mut(&flow.id) else { return };
         // An exploration may go through the same motions again, and so meet the same coincidence.
         let sure = sure && (is_new || known.sure || !is_exploring);
@@ -135,6 +140,7 @@ impl Knowledge {
         if is_new || sure {
             known.delays = delays.to_vec();
         }
+        known.sightings.is_shared |= is_shared;
         known.sight(flow, round.filter(|_| is_whole), is_exploring);
         known.sure |= sure;
         known.activated_at.get_or_insert(at);

@@ -36,6 +36,8 @@ pub struct KnownFlow {
     pub reviewed: bool,
     /// A thorough attempt at it came to nothing, or to no end.
     pub failed: bool,
+    /// It responds, but does not lead to the place that it should.
+    pub misleads: bool,
     /// Doing it ended the scene, so nothing can follow it.
     pub fatal: bool,
     /// While it is not `sure`: how long its effects took.
@@ -62,6 +64,7 @@ impl KnownFlow {
             alone: None,
             reviewed: false,
             failed: false,
+            misleads: false,
             fatal: false,
             delays: Vec::new(),
             sightings: Sightings::default(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::KnownFlow;
+use super::{Knowledge, KnownFlow};
 use crate::journal::job::Round;
 use crate::scene::effect::{Change, Effect, Value};
 use crate::scene::flow::{Flow, Kind};
@@ -20,6 +20,8 @@ pub struct Sightings {
     elsewhere: Option<Vec<Effect>>,
     same: Option<States>,
     varied: Option<States>,
+    /// Another flow changes what this one does, and starts from where its last press has left that.
+    pub(super) is_shared: bool,
     /// The scene file's effects have given way to these.
     learned: bool,
     /// Those of the file's effects that the user has marked as not to be checked, by state.
@@ -40,13 +42,32 @@ impl Sightings {
     /// The first sighting and the rehearsal leave something in doubt that a scene in the rehearsal's order can settle.
     pub fn is_in_doubt(&self) -> bool {
         let (Some(first), Some(same)) = (&self.first, &self.same) else { return false };
-        self.varied.is_none() && agreed(same, first, first) != agreed(same, same, first)
+        self.varied.is_none() && self.agreed(same, first, first) != self.agreed(same, same, first)
+    }
+
+    /// What `other` bears out of a rehearsal. Only what the `first` sighting has too was watched from before it changed.
+    fn agreed(&self, rehearsal: &States, other: &States, first: &States) -> States {
+        let mut states: States = (rehearsal.iter().zip(other))
+            .map(|(effects, others)| {
+                let known = effects.iter().filter(|effect| first.iter().flatten().any(|seen| seen.is_like(effect)));
+                let is_unprompted =
+                    |effect: &Effect| first.iter().flatten().any(|seen| seen.unprompted && seen.is_like(effect));
+                let known = known.map(|effect| Effect { unprompted: is_unprompted(effect), ..effect.clone() });
+                known.filter_map(|effect| both(&effect, others.iter().find(|other| other.is_like(&effect))?)).collect()
+            })
+            .collect();
+        // A press that promises nothing new is not worth making.
+        while matches!(&states[..], [.., before, last] if last == before && !self.is_shared || last.iter().all(|effect| effect.passing))
+        {
+            states.pop();
+        }
+        states
     }
 
     fn promised(&self) -> Option<States> {
         let first = self.first.as_ref()?;
         let mut states = match (&self.same, &self.elsewhere) {
-            (Some(same), _) => agreed(same, self.varied.as_ref().unwrap_or(first), first),
+            (Some(same), _) => self.agreed(same, self.varied.as_ref().unwrap_or(first), first),
             // Nothing says that a later run will find things as these scenes did, so no value is promised.
             (None, elsewhere) => {
                 let is_kept = |effect: &&Effect| match elsewhere {
@@ -73,24 +94,6 @@ impl Sightings {
         }
         Some(states)
     }
-}
-
-/// What `other` bears out of a rehearsal. Only what the `first` sighting has too was watched from before it changed.
-fn agreed(rehearsal: &States, other: &States, first: &States) -> States {
-    let mut states: States = (rehearsal.iter().zip(other))
-        .map(|(effects, others)| {
-            let known = effects.iter().filter(|effect| first.iter().flatten().any(|seen| seen.is_like(effect)));
-            let is_unprompted =
-                |effect: &Effect| first.iter().flatten().any(|seen| seen.unprompted && seen.is_like(effect));
-            let known = known.map(|effect| Effect { unprompted: is_unprompted(effect), ..effect.clone() });
-            known.filter_map(|effect| both(&effect, others.iter().find(|other| other.is_like(&effect))?)).collect()
-        })
-        .collect();
-    // A press that promises nothing new is not worth making.
-    while matches!(&states[..], [.., before, last] if last == before || last.iter().all(|effect| effect.passing)) {
-        states.pop();
-    }
-    states
 }
 
 fn both(effect: &Effect, other: &Effect) -> Option<Effect> {
@@ -121,6 +124,15 @@ fn both(effect: &Effect, other: &Effect) -> Option<Effect> {
         from = Value::default();
     }
     Some(Effect { passing, from: from.into_some(), to: to.into_some(), ..effect.clone() })
+}
+
+impl Knowledge {
+    pub(super) fn shares_a_subject(&self, flow: &Flow) -> bool {
+        let lasts = |effect: &&Effect| !effect.passing && effect.change != Change::Spawn;
+        let others = self.flows.iter().filter(|other| other.flow.id != flow.id && other.flow.kind != Kind::Manipulate);
+        let mut theirs = others.flat_map(|other| &other.flow.effects).filter(lasts);
+        theirs.any(|effect| flow.effects.iter().filter(lasts).any(|own| own.object == effect.object))
+    }
 }
 
 impl KnownFlow {
