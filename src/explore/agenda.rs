@@ -25,10 +25,11 @@ const FLEETING_FRAMES: u32 = 240;
 type Stage = fn(&mut Agenda, &Player, &Items, &[Candidate]) -> Vec<Step>;
 
 /// The likeliest targets of every place come before the walls of the first.
-const STAGES: [Stage; 15] = [
+const STAGES: [Stage; 16] = [
     Agenda::presses,
     Agenda::first_clicks,
     |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Hinted),
+    Agenda::go_to_hinted,
     |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Furniture),
     Agenda::first_firings,
     Agenda::go_to_untried,
@@ -42,6 +43,9 @@ const STAGES: [Stage; 15] = [
     Agenda::go_back,
     Agenda::go_to_scenery,
 ];
+
+/// A run that may be cut short moves the player before this stage, or after this many simulated seconds.
+const DETOUR: (usize, f64) = (7, 240.0);
 
 /// Whether a scene file leaves flows for another episode to perform.
 pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
@@ -67,6 +71,8 @@ pub struct Agenda {
     pub(super) redone: BTreeSet<String>,
     pub(super) switched_on: BTreeMap<String, u32>,
     pub(super) pair_retries: usize,
+    /// The likeliest targets that this scene has had on offer.
+    pub(super) hinted: BTreeSet<String>,
     /// How often the player has set off for an object.
     pub(super) legs: BTreeMap<(Errand, String), u32>,
     /// The objects that the last step should have brought, and those that such a step has not.
@@ -77,6 +83,8 @@ pub struct Agenda {
     fruitless: [u32; STAGES.len()],
     found: usize,
     is_limited: bool,
+    /// The steps that move the player are having an early turn, or have had it.
+    is_on_detour: Option<bool>,
 }
 
 impl Agenda {
@@ -95,6 +103,7 @@ impl Agenda {
             redone: BTreeSet::new(),
             switched_on: BTreeMap::new(),
             pair_retries: 0,
+            hinted: BTreeSet::new(),
             legs: BTreeMap::new(),
             awaited: Vec::new(),
             astray: BTreeSet::new(),
@@ -102,6 +111,7 @@ impl Agenda {
             fruitless: Default::default(),
             found: knowledge.flows.len(),
             is_limited: settings.budget.or(settings.time).is_some(),
+            is_on_detour: None,
         }
     }
 
@@ -129,6 +139,8 @@ impl Agenda {
                 }
             }
             let candidates = self.shortlist(player).chosen;
+            self.hinted
+                .extend(candidates.iter().filter(|each| each.rank == Rank::Hinted).map(|each| each.body.id.clone()));
             let steps = |(index, stage): (usize, &Stage)| {
                 let steps = (self.fruitless[index] < MOST_FRUITLESS).then(|| stage(self, player, items, &candidates));
                 Some((index, steps.filter(|steps| !steps.is_empty())?.into()))
@@ -136,8 +148,17 @@ impl Agenda {
             let Some(next) = STAGES.iter().enumerate().find_map(steps) else {
                 return self.unanswered_declaration(player);
             };
+            if self.is_limited && self.is_on_detour.is_none() && (next.0 >= DETOUR.0 || player.seconds() > DETOUR.1) {
+                self.is_on_detour = Some(true);
+                return None;
+            }
             (self.stage, self.queue) = next;
         }
+    }
+
+    /// Says whether the other steps were only waiting for those that move the player.
+    pub fn end_detour(&mut self) -> bool {
+        self.is_on_detour.as_mut().is_some_and(std::mem::take)
     }
 
     pub(super) fn has_given_up(&self) -> bool {

@@ -48,10 +48,14 @@ impl Agenda {
             .collect()
     }
 
-    /// What the app aims at is mostly clicked, so each gets that before any gets every approach.
+    /// What the app aims at is mostly clicked, so each gets that before any gets every approach. A scene in which
+    /// nothing is aimed at or has answered may be a title screen.
     pub(super) fn first_clicks(&mut self, player: &Player, items: &Items, candidates: &[Candidate]) -> Vec<Step> {
+        let is_clueless = candidates.iter().all(|candidate| candidate.rank != Rank::Hinted)
+            && player.knowledge().flows.iter().all(|known| known.flow.object.is_none());
+        let least = if is_clueless { Rank::Label } else { Rank::Hinted };
         self.nearest(player, candidates, |candidate| {
-            let is_wanted = candidate.rank == Rank::Hinted && self.input == Input::Controllers;
+            let is_wanted = candidate.rank <= least && self.input == Input::Controllers;
             let probes = is_wanted.then(|| self.probes(player, candidate, |approach| approach.hand == candidate.hand));
             self.open(player, items, probes.into_iter().flatten().take(1), true)
         })

@@ -1,5 +1,7 @@
 //! The stages of the agenda that go to another place, for what is left to do there.
 
+use std::collections::BTreeSet;
+
 use super::agenda::{Agenda, MOST_TRIES, probed};
 use super::candidates::{Candidate, FURNITURE_METRES};
 use super::routes::Position;
@@ -17,6 +19,8 @@ const FLOOR_METRES: (f64, f64) = (1.2, 0.5);
 /// Why the player would go to an object.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Errand {
+    /// With how many of the likeliest targets had been probed, since each press may close their menu.
+    Click(usize),
     Probe,
     /// With how many flows had been done in the scene.
     Retry(usize),
@@ -59,6 +63,12 @@ impl Agenda {
         Vec::from_iter(there.way.first().map(|flow| Step::Perform { flow: flow.id.clone(), thorough: false }))
     }
 
+    pub(super) fn go_to_hinted(&mut self, player: &Player, _: &Items, _: &[Candidate]) -> Vec<Step> {
+        let probed = probed(player);
+        let (done, left): (BTreeSet<_>, _) = self.hinted.iter().cloned().partition(|id| probed.contains(id.as_str()));
+        self.journey(player, Errand::Click(done.len()), |object| left.contains(&object.id))
+    }
+
     pub(super) fn go_to_untried(&mut self, player: &Player, _: &Items, _: &[Candidate]) -> Vec<Step> {
         let (probed, knowledge) = (probed(player), player.knowledge());
         let is_unfired = |id: &str| {
@@ -74,7 +84,7 @@ impl Agenda {
     pub(super) fn go_back(&mut self, player: &Player, _: &Items, _: &[Candidate]) -> Vec<Step> {
         let knowledge = player.knowledge();
         let latest = knowledge.tried.iter().filter(|(step, _)| matches!(step, Step::Probe { .. }));
-        let fresh: std::collections::BTreeSet<_> = latest
+        let fresh: BTreeSet<_> = latest
             .filter(|(_, tried)| tried.progress >= knowledge.progress() || tried.times >= MOST_TRIES)
             .filter_map(|(step, _)| step.object())
             .collect();

@@ -2,6 +2,7 @@
 //! not be judged.
 
 pub mod collision;
+mod presence;
 mod promise;
 pub mod recipes;
 mod recovery;

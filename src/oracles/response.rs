@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::collision::unresponsive;
+use super::presence::{first_absent, first_unshown};
 use super::promise::{Keeping, keeping};
 use super::recipes::recipes;
 use super::recovery::{apply, remedies};
@@ -17,14 +18,10 @@ use crate::journal::ruling::Ruling;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{FindingKind, Symptom};
 use crate::motion::player::Player;
-use crate::motion::posture::FRAMES_PER_SECOND;
 use crate::report::effects::mismatch;
 use crate::scene::flow::{Approach, Change, Effect, Flow, Hand, Kind, Origin, Recipe};
 use crate::scene::naming::hash;
-use crate::scene::point::vector;
 
-/// An object that a timer or a slow load brings is given this long to turn up.
-const LATE_ARRIVAL_SECONDS: u32 = 15;
 /// A varied rehearsal keeps still for this long before each input. No usual rhythm divides it.
 const VARIED_FRAMES: u32 = 37;
 /// A doubled effect must come out the same this many times more.
@@ -377,31 +374,6 @@ fn succeed(player: &mut Player, flow: &Flow, recipe: Recipe, showings: &[Showing
 fn report(player: &mut Player, known: &KnownFlow, symptom: Symptom) {
     let contradicts = known.origin == Origin::Described || known.works();
     player.report(Symptom { flow: Some(known.flow.id.clone()), contradicts, ..symptom });
-}
-
-/// A door that breaks a promise may have led to the wrong place.
-async fn first_unshown(player: &mut Player, flow: &Flow) -> Option<String> {
-    flow.shows.first()?;
-    player.aftermath(true).await;
-    player.survey();
-    flow.shows.iter().find(|id| !player.is_offered(id)).cloned()
-}
-
-async fn first_absent(player: &mut Player, flow: &Flow, wait: bool) -> Option<String> {
-    let absent = |player: &Player| flow.objects().find(|id| player.body(id).is_none()).cloned();
-    // Some things are only built for a player who has come near.
-    let known =
-        absent(player).and_then(|id| player.catalog.object(&id)).filter(|object| object.spawned && !object.worn);
-    if let Some(place) = known.and_then(|object| object.position) {
-        player.walk_up_to(vector(place)).await;
-        player.aftermath(false).await;
-    }
-    for _ in 0..if wait { LATE_ARRIVAL_SECONDS * 2 } else { 0 } {
-        absent(player)?;
-        player.dwell(FRAMES_PER_SECOND / 2).await;
-        player.survey();
-    }
-    absent(player)
 }
 
 /// Has the free hand keep up the flow that must go on meanwhile. Fails with that flow's id.

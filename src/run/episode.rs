@@ -89,11 +89,15 @@ async fn explore(cast: &mut Cast, brief: &Brief, input: Input) -> Ending {
         moving_on = step.is_none();
         match step.or_else(|| agenda.next_moving(&cast.player, &cast.items)) {
             Some(step) => cast.take(&step).await,
+            None if agenda.end_detour() => {
+                moving_on = false;
+                continue;
+            }
             None if agenda.wants_fresh_scene(&cast.player, &cast.items) => break Ending::Spoiled,
             None => break Ending::Finished,
         };
     };
-    if ending == Ending::OutOfBudget || moving_on {
+    if ending == Ending::OutOfBudget || moving_on && !agenda.end_detour() {
         agenda.account(&mut cast.player, ending == Ending::OutOfBudget);
     }
     ending

@@ -30,7 +30,14 @@ pub fn reviews(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     };
     let is_due = |job: &Job| {
         let earlier: Vec<_> = all.iter().filter(|episode| episode.job == *job).collect();
-        earlier.len() < MOST_REVIEWS.0 && earlier.last().is_none_or(|last| last.ending() != Some(Ending::Finished))
+        let mut since = journal.episodes.iter().rev().take_while(|episode| episode.job != *job);
+        earlier.len() < MOST_REVIEWS.0
+            && match earlier.last().and_then(|last| last.ending()) {
+                Some(Ending::Finished) => false,
+                // Its door did not open, and will not until more is known of what that needs.
+                Some(Ending::Spoiled) => since.any(|episode| matches!(episode.job.purpose(), Some(Purpose::Needs(_)))),
+                _ => true,
+            }
     };
     let jobs = review::doors(knowledge).into_iter().filter(is_reachable).map(|door| Job::Review { door });
     jobs.filter(is_due).take(MOST_REVIEWS.1.saturating_sub(all.len())).collect()
@@ -67,7 +74,9 @@ pub fn isolations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
             needs.contains(&need.flow.id) && (!is_untried || is_in_question(knowledge, need))
         })
     };
-    let ready: Vec<_> = open.iter().filter(|(known, ..)| !is_waiting(known)).collect();
+    let mut ready: Vec<_> = open.iter().filter(|(known, ..)| !is_waiting(known)).collect();
+    // Time may run out, and a late answer that came once is the least likely to be borne out.
+    ready.sort_by_key(|(known, _, is_untried)| (!is_untried, !known.is_believed()));
     // Confirming the end of a chain confirms its links on the way.
     let is_link = |known: &KnownFlow| {
         let leads_to = |other: &KnownFlow| {

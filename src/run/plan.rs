@@ -21,8 +21,8 @@ use crate::scene::flow::Input;
 pub const DEFAULT_BUDGET_SECONDS: f64 = 3600.0;
 /// The paper's ten minutes.
 const DEFAULT_RANDOM_SECONDS: f64 = 600.0;
-/// The shares of `--time` by which exploring ends, the flows of a scene file are done, and the report is begun.
-const TIME_SHARES: (f64, f64, f64) = (0.55, 0.8, 0.95);
+/// The shares of `--time` by which exploring ends, flows are performed and their needs learned, and the report is begun.
+const TIME_SHARES: (f64, f64, f64) = (0.5, 0.75, 0.95);
 pub const MOST_EXPLORATIONS: usize = 40;
 /// Page loads for one round of rehearsal.
 const MOST_REHEARSALS: usize = 16;
@@ -44,18 +44,23 @@ pub fn deadline(settings: &Settings, knowledge: &Knowledge, job: &Job) -> Option
     let share = match job {
         Job::Explore { .. } if has_due_flows(settings, knowledge) => TIME_SHARES.1,
         Job::Explore { .. } => TIME_SHARES.0,
+        _ if learns_needs(job) => TIME_SHARES.1,
         _ => TIME_SHARES.2,
     };
     settings.time.map(|seconds| seconds * share)
+}
+
+fn learns_needs(job: &Job) -> bool {
+    matches!(job, Job::Review { .. }) || matches!(job.purpose(), Some(Purpose::Needs(_)))
 }
 
 /// The jobs of the first stage that has any. They are independent, so the number of workers changes nothing.
 pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     let never_entered =
         journal.episodes.iter().filter(|episode| episode.ending() == Some(Ending::NeverEntered)).count();
-    let is_late =
-        |episode: &Episode| episode.ending() == Some(Ending::OutOfTime) && !matches!(episode.job, Job::Explore { .. });
-    if never_entered >= 3 || journal.episodes.iter().any(is_late) {
+    let late = journal.episodes.iter().filter(|episode| episode.ending() == Some(Ending::OutOfTime));
+    let late: Vec<_> = late.map(|episode| &episode.job).filter(|job| !matches!(job, Job::Explore { .. })).collect();
+    if never_entered >= 3 || !late.iter().all(|job| learns_needs(job)) {
         return Vec::new();
     }
     let stages = [
@@ -69,7 +74,8 @@ pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         checks::agents_and_disturbances,
         tours,
     ];
-    let affordable = |job: &Job| !job.spends_budget() || budget_left(journal) >= 1.0;
+    let affordable =
+        |job: &Job| (!job.spends_budget() || budget_left(journal) >= 1.0) && (late.is_empty() || !learns_needs(job));
     let mut batches =
         stages.iter().map(|stage| stage(journal, knowledge).into_iter().filter(affordable).collect::<Vec<_>>());
     batches.find(|jobs| !jobs.is_empty()).unwrap_or_default()

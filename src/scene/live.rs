@@ -280,6 +280,11 @@ impl Scene {
         let (now, parent_is_avatar, local) =
             (self.frame, self.node(state.parent).avatar, self.shapes.bounds(state.geometry));
         let (parent_is_worn, wrist) = (self.node(state.parent).worn, self.node(state.parent).wrist);
+        // A panel's controls are first told of when the app casts a ray at it, though they were drawn before.
+        let is_old_news = self.node(handle).is_drawn_control()
+            && [Change::Spawn, Change::Visibility, Change::Content]
+                .iter()
+                .all(|&change| self.node(state.parent).changed[change as usize] != now);
         let Some(node) = self.slot(handle) else { return };
         let before = node.snapshot();
         let (was, was_present, was_shown) = (node.state, node.has(flags::PRESENT), node.is_shown());
@@ -304,7 +309,7 @@ impl Scene {
         }
         let steady = was_shown && node.is_shown();
         let changes = [
-            (Change::Spawn, !was_present && node.is_shown()),
+            (Change::Spawn, !was_present && node.is_shown() && !is_old_news),
             (Change::Removal, was_shown && !node.has(flags::PRESENT)),
             (Change::Visibility, stayed && was_shown != node.is_shown()),
             (Change::Parent, steady && was.parent != state.parent),

@@ -174,7 +174,9 @@ impl Knowledge {
     }
 
     fn end(&mut self, ending: Ending) {
-        if let Some(Purpose::Needs(id)) = self.episode.job.as_ref().and_then(Job::purpose).cloned() {
+        if let Some(Purpose::Needs(id)) = self.episode.job.as_ref().and_then(Job::purpose).cloned()
+            && ending != Ending::OutOfTime
+        {
             let worked = self.done_in_scene(&id);
             self.flow_mut(&id).into_iter().for_each(|known| known.alone = Some(worked || known.alone == Some(true)));
             let unlocked_nothing = u8::from(self.flow(&id).is_some_and(KnownFlow::is_refuted));
