@@ -48,6 +48,10 @@ pub async fn credit(player: &mut Player, mut trials: Trials<'_>, bystanders: &[B
     let seen = effects(trials.question.sift(trials.last()).0, &[]);
     let counted = trials.question.sift(trials.last()).0;
     let has_changed = |body: &Body| counted.iter().any(|event| event.effect.object == body.id);
+    if !trials.question.is_hinted && !bystanders.iter().chain([body]).any(has_changed) && works_anywhere(player, recipe)
+    {
+        return Ruling::nothing(seen.into_iter().take(1).map(|effect| Reason::Anywhere { effect }));
+    }
     let others = || bystanders.iter().filter(|_| !has_changed(body));
     // A panel goes with the page that a button on it closes.
     let takes_it_away =
@@ -82,6 +86,13 @@ pub async fn credit(player: &mut Player, mut trials: Trials<'_>, bystanders: &[B
             Ruling::nothing([Reason::Other { object: suspect.id.clone() }])
         }
     }
+}
+
+/// The button needs no object, and may have another job here than where that was found. An app that casts rays would
+/// cast one at an object that it meant.
+fn works_anywhere(player: &Player, recipe: Recipe) -> bool {
+    player.knowledge().has_global(recipe.approach.button)
+        && player.scene.nodes().any(|(mesh, _)| player.scene.is_hinted(mesh))
 }
 
 /// Makes the input of a first trial on a suspect, from another side. A tap is tried in place of a hold.

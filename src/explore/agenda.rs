@@ -19,6 +19,8 @@ pub(super) const MOST_TRIES: u32 = 5;
 
 /// With no limit from the user, a stage is given up after this many tries in a row have found nothing.
 const MOST_FRUITLESS: u32 = 350;
+/// So is all but moving the player, after this many simulated seconds.
+const LONGEST_FRUITLESS_SECONDS: f64 = 900.0;
 /// What has been there for less than this may be about to go again.
 const FLEETING_FRAMES: u32 = 240;
 
@@ -82,6 +84,7 @@ pub struct Agenda {
     stage: usize,
     fruitless: [u32; STAGES.len()],
     found: usize,
+    found_at: f64,
     is_limited: bool,
     /// The steps that move the player are having an early turn, or have had it.
     is_on_detour: Option<bool>,
@@ -109,7 +112,8 @@ impl Agenda {
             astray: BTreeSet::new(),
             stage: 0,
             fruitless: Default::default(),
-            found: knowledge.flows.len(),
+            found: believed(knowledge),
+            found_at: 0.0,
             is_limited: settings.budget.or(settings.time).is_some(),
             is_on_detour: None,
         }
@@ -128,8 +132,11 @@ impl Agenda {
             return Some(step);
         }
         self.follow_up(player, items);
-        if std::mem::replace(&mut self.found, player.knowledge().flows.len()) < self.found {
-            self.fruitless = Default::default();
+        if std::mem::replace(&mut self.found, believed(player.knowledge())) < self.found {
+            (self.fruitless, self.found_at) = (Default::default(), player.seconds());
+        } else if !self.is_limited && player.seconds() > self.found_at + LONGEST_FRUITLESS_SECONDS {
+            self.fruitless.fill(MOST_FRUITLESS);
+            self.queue.clear();
         }
         loop {
             while let Some(step) = self.queue.pop_front() {
@@ -290,6 +297,10 @@ impl Agenda {
         });
         order.into_iter().map(steps).find(|steps| !steps.is_empty()).unwrap_or_default()
     }
+}
+
+fn believed(knowledge: &Knowledge) -> usize {
+    knowledge.flows.iter().filter(|known| known.is_believed()).count()
 }
 
 /// A button that ends the scene when pressed at nothing would do so at everything.

@@ -60,7 +60,7 @@ impl Agenda {
         let knowledge = player.knowledge();
         let due =
             self.share.iter().filter_map(|id| knowledge.flow(id)).any(|known| described::is_due(knowledge, known));
-        due || self.discovers && self.has_unfinished_business(player, items)
+        due || self.discovers && !self.has_given_up() && self.has_unfinished_business(player, items)
     }
 
     pub(super) fn has_unfinished_business(&self, player: &Player, items: &Items) -> bool {

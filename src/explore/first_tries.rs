@@ -10,20 +10,12 @@ use crate::motion::approaches::approaches;
 use crate::motion::player::Player;
 use crate::scene::flow::Button::{Primary, Secondary, Squeeze, StickPress, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
-use crate::scene::flow::{Approach, Button, Hand, Input, Kind};
+use crate::scene::flow::{Approach, Hand, Input, Kind};
 
 /// What takes both hands is at least this long.
 const BULKY_METRES: f32 = 0.3;
 /// So many objects are tried with both hands, and as many with two buttons.
 pub const MOST_COMBINATIONS: usize = 8;
-
-pub fn has_global(player: &Player, button: Option<Button>) -> bool {
-    let globals =
-        player.knowledge().flows.iter().filter(|known| known.flow.kind == Kind::Global && known.is_believed());
-    globals
-        .filter_map(|known| known.flow.recipe)
-        .any(|recipe| recipe.approach.button == button && recipe.approach.with.is_none())
-}
 
 impl Agenda {
     /// Posture first: what each button does in empty space. The right hand goes last, since some toolkits give the
@@ -38,7 +30,7 @@ impl Agenda {
         let is_idle = |&approach: &Approach| {
             self.is_first_run
                 && !(player.knowledge().tried.contains_key(&Step::Press { approach })
-                    && has_global(player, approach.button))
+                    && player.knowledge().has_global(approach.button))
         };
         approaches(self.input, &ways)
             .into_iter()

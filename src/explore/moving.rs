@@ -2,7 +2,7 @@
 
 use super::agenda::{Agenda, is_deadly};
 use super::candidates::{Rank, grounds};
-use super::first_tries::{MOST_COMBINATIONS, has_global};
+use super::first_tries::MOST_COMBINATIONS;
 use super::{described, pairs};
 use crate::evidence::items::Items;
 use crate::journal::step::Step;
@@ -70,7 +70,7 @@ impl Agenda {
         let ways = |buttons: &[Button]| {
             approaches(self.input, &Vec::from_iter(buttons.iter().map(|&button| (Ray, Some(button)))))
         };
-        let is_used = [StickForward, StickSideways].iter().any(|&button| has_global(player, Some(button)));
+        let is_used = [StickForward, StickSideways].iter().any(|&button| knowledge.has_global(Some(button)));
         let mut all = ways(&[StickSideways, StickForward]);
         all.extend(ways(if is_used { &[StickLeft, StickBack] } else { &[] }));
         let chords = ways(if is_used { &[StickForward, StickSideways, Trigger] } else { &[Trigger] });
@@ -128,7 +128,7 @@ impl Agenda {
         let approach = Approach { button: Some(StickSideways), ..Approach::default() };
         let tries =
             knowledge.tried.keys().filter(|step| matches!(step, Step::Probe { approach: own, .. } if *own == approach));
-        let may_point = tries.count() < MOST_COMBINATIONS && !has_global(player, Some(StickSideways));
+        let may_point = tries.count() < MOST_COMBINATIONS && !knowledge.has_global(Some(StickSideways));
         let pointed = may_point.then(|| self.shortlist(player).chosen).into_iter().flatten();
         let pointed = pointed.filter(|each| {
             each.rank == Rank::Hinted && each.hand == Hand::Right && knowledge.flows_of(&each.body.id).next().is_none()

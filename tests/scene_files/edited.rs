@@ -66,7 +66,7 @@ fn a_wrong_word_gets_its_place_and_the_choices() {
         "scene.json:14:37: flows[1].kind: unknown word \"custum\". Did you mean \"custom\"? \
          Valid choices: select, poke, manipulate, fire, socket, use, custom, teleport, global."
     );
-    assert_refused(VAULT.replace("squeeze", "grip"), "stick-sideways, trigger, primary, secondary.");
+    assert_refused(VAULT.replace("squeeze", "grip"), "trigger, primary, secondary, stick-sideways.");
 }
 
 #[test]

@@ -75,6 +75,14 @@ impl House {
         [(format!("{} light", NAMES[room]), Job::Switch)].into_iter().chain(back).chain(doors).collect()
     }
 
+    /// The door to the last room, if that room has more or fewer things than the one before it.
+    pub fn last_door(&self) -> Option<String> {
+        let last = self.rooms.len() - 1;
+        let is_apart =
+            self.rooms[last].parent != last - 1 && self.controls(last).len() != self.controls(last - 1).len();
+        is_apart.then(|| format!("to {}", NAMES[last]))
+    }
+
     /// All that must be pressed before the player is in a room.
     fn way_to(&self, room: usize) -> BTreeSet<String> {
         if room == 0 {

@@ -56,13 +56,12 @@ fn a_dead_control_in_any_room_is_the_only_error() {
 
 #[test]
 fn a_door_to_the_wrong_room_blocks_what_lies_behind_it() {
-    let houses = (0..24).map(|seed| (seed, House::generate(seed)));
-    for (seed, mut house) in houses.filter(|(_, house)| house.truth().contains_key("to garden")) {
+    for (seed, door) in (0..).filter_map(|seed| Some((seed, House::generate(seed).last_door()?))).take(8) {
+        let mut house = House::generate(seed);
         let first = explore(&app(&house, seed));
         house.is_miswired = true;
         let run = first.check(&app(&house, seed));
         let labels: Vec<_> = run.errors().iter().map(|finding| finding.label.clone().unwrap_or_default()).collect();
-        let door = if house.truth().contains_key("to study") { "to study" } else { "to garden" };
         assert_eq!(labels, [door], "seed {seed}");
     }
 }

@@ -15,7 +15,7 @@ use super::record::Journal;
 use super::step::Step;
 use crate::graph::FlowGraph;
 use crate::scene::description::{Description, EXACT_FORMAT, FORMAT, SceneObject, TeleportArea};
-use crate::scene::flow::{Approach, Change, Flow, Input, Kind, Origin};
+use crate::scene::flow::{Approach, Button, Change, Flow, Input, Kind, Origin};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownFlow {
@@ -226,6 +226,13 @@ impl Knowledge {
 
     pub fn has_flow(&self, kind: Kind, object: &str) -> bool {
         self.flow_on(kind, object).is_some_and(KnownFlow::is_believed)
+    }
+
+    /// The button alone does something in empty space.
+    pub fn has_global(&self, button: Option<Button>) -> bool {
+        let globals = self.flows.iter().filter(|known| known.flow.kind == Kind::Global && known.is_believed());
+        let mut ways = globals.filter_map(|known| known.flow.recipe).map(|recipe| recipe.approach);
+        ways.any(|way| way.button == button && way.with.is_none())
     }
 
     /// How an item is known to be picked up.
