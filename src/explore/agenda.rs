@@ -16,6 +16,10 @@ use crate::scene::naming::family;
 
 /// How often one step is taken at most, however often the scene changes.
 pub(super) const MOST_TRIES: u32 = 5;
+/// A cover may have been opened since it first answered for what is under it. An icon stays on its button.
+const MOST_DEFLECTIONS: u32 = 2;
+/// After this many lookalikes have answered, the rest can wait.
+const ENOUGH_ANSWERS: usize = 8;
 
 /// With no limit from the user, a stage is given up after this many tries in a row have found nothing.
 const MOST_FRUITLESS: u32 = 350;
@@ -87,7 +91,7 @@ pub struct Agenda {
     found_at: f64,
     is_limited: bool,
     /// The steps that move the player are having an early turn, or have had it.
-    is_on_detour: Option<bool>,
+    pub(super) is_on_detour: Option<bool>,
 }
 
 impl Agenda {
@@ -183,7 +187,10 @@ impl Agenda {
         let body = |id: &String| player.body(id).filter(|body| body.id == *id && player.is_offered(id));
         let fresh = !is_deadly(player, step)
             && tried.is_none_or(|tried| {
-                !tried.fatal && tried.times < MOST_TRIES && tried.progress < player.knowledge().progress()
+                !tried.fatal
+                    && tried.times < MOST_TRIES
+                    && tried.deflected < MOST_DEFLECTIONS
+                    && tried.progress < player.knowledge().progress()
             });
         match step {
             Step::Probe { object, approach } if approach.both || approach.with.is_some() => {
@@ -284,6 +291,11 @@ impl Agenda {
     ) -> Vec<Step> {
         let here = player.head();
         let mut order: Vec<_> = candidates.iter().collect();
+        let mut answers = BTreeMap::<_, usize>::new();
+        let flows = player.knowledge().flows.iter().filter(|known| known.is_believed());
+        flows
+            .filter_map(|known| known.flow.object.as_deref())
+            .for_each(|id| *answers.entry(family(id)).or_default() += 1);
         order.sort_by_cached_key(|candidate| {
             let node = player.scene.node(candidate.body.lead());
             let came = node.changed[Change::Spawn as usize].max(node.changed[Change::Visibility as usize]);
@@ -291,6 +303,11 @@ impl Agenda {
             (
                 candidate.rank,
                 candidate.is_parting(player),
+                match answers.get(family(&candidate.body.id)) {
+                    Some(..ENOUGH_ANSWERS) => 0,
+                    None => 1,
+                    Some(_) => 2,
+                },
                 is_old,
                 (player.centre(&candidate.body).distance(here) * 10.0) as u32,
             )

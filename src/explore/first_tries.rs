@@ -41,10 +41,14 @@ impl Agenda {
     }
 
     /// What the app aims at is mostly clicked, so each gets that before any gets every approach. A scene in which
-    /// nothing is aimed at or has answered may be a title screen.
+    /// nothing is aimed at, and nothing but doors has answered, may be a title screen or a lobby.
     pub(super) fn first_clicks(&mut self, player: &Player, items: &Items, candidates: &[Candidate]) -> Vec<Step> {
         let is_clueless = candidates.iter().all(|candidate| candidate.rank != Rank::Hinted)
-            && player.knowledge().flows.iter().all(|known| known.flow.object.is_none());
+            && player
+                .knowledge()
+                .flows
+                .iter()
+                .all(|known| known.flow.object.is_none() || player.knowledge().is_door(&known.flow));
         let least = if is_clueless { Rank::Label } else { Rank::Hinted };
         self.nearest(player, candidates, |candidate| {
             let is_wanted = candidate.rank <= least && self.input == Input::Controllers;

@@ -80,7 +80,8 @@ impl Agenda {
                 .filter(|_| self.input == Input::Controllers)
                 .map(|way| Approach { with: Some(Squeeze), ..way }),
         );
-        let has_places = knowledge.flows.iter().any(|known| knowledge.is_door(&known.flow));
+        let has_places =
+            self.is_on_detour != Some(true) && knowledge.flows.iter().any(|known| knowledge.is_door(&known.flow));
         let is_open = |&approach: &Approach| {
             let is_idle =
                 || !knowledge.flows.iter().any(|known| known.flow.recipe.is_some_and(|own| own.approach == approach));
@@ -128,7 +129,9 @@ impl Agenda {
         let approach = Approach { button: Some(StickSideways), ..Approach::default() };
         let tries =
             knowledge.tried.keys().filter(|step| matches!(step, Step::Probe { approach: own, .. } if *own == approach));
-        let may_point = tries.count() < MOST_COMBINATIONS && !knowledge.has_global(Some(StickSideways));
+        let may_point = self.is_on_detour != Some(true)
+            && tries.count() < MOST_COMBINATIONS
+            && !knowledge.has_global(Some(StickSideways));
         let pointed = may_point.then(|| self.shortlist(player).chosen).into_iter().flatten();
         let pointed = pointed.filter(|each| {
             each.rank == Rank::Hinted && each.hand == Hand::Right && knowledge.flows_of(&each.body.id).next().is_none()

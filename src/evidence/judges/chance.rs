@@ -37,10 +37,15 @@ fn alone(recording: &Recording, event: &Event) -> f64 {
     within(recording, event, recording.delay(event))
 }
 
-/// Of a change that is expected, the moment is known too.
-pub fn is_plausible(recording: &Recording, event: &Event, is_expected: bool) -> bool {
+/// How many of a recording's changes come by themselves, and seldom enough that any could look like an answer.
+pub fn rivals(recording: &Recording) -> usize {
+    recording.events.iter().filter(|event| !event.rate.is_quiet && within(recording, event, 1) < WORTH_A_TRIAL).count()
+}
+
+/// Of many `rivals`, one or another will come soon after any input. Of a change that is expected, the moment is known too.
+pub fn is_plausible(recording: &Recording, event: &Event, is_expected: bool, rivals: usize) -> bool {
     event.rate.is_quiet
-        || alone(recording, event) < WORTH_A_TRIAL
+        || alone(recording, event) * (if is_expected { 1 } else { rivals.max(1) } as f64) < WORTH_A_TRIAL
         || is_expected && within(recording, event, JITTER_FRAMES) < WORTH_A_TRIAL
 }
 

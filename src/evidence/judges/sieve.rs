@@ -1,6 +1,6 @@
 //! Which events of one recording can count for a kind of flow at all, and why the rest cannot.
 
-use super::chance::{is_credible, is_plausible};
+use super::chance::{is_credible, is_plausible, rivals};
 use crate::journal::reason::Reason;
 use crate::motion::recording::{Cause, Event, Recording, effects};
 use crate::scene::effect::{Change, Effect};
@@ -45,7 +45,7 @@ impl<'a> Question<'a> {
 
     /// The events that count, and the reasons against the others.
     pub fn sift<'r>(&self, recording: &'r Recording) -> (Vec<&'r Event>, Vec<Reason>) {
-        let (mut counted, mut reasons) = (Vec::new(), Vec::new());
+        let (mut counted, mut reasons, rivals) = (Vec::new(), Vec::new(), rivals(recording));
         let mut reject = |event: &Event, reason: fn(Effect) -> Reason| {
             reasons.extend(
                 (reasons.len() < MOST_REASONS).then(|| reason(Effect { from: None, to: None, ..event.effect.clone() })),
@@ -64,6 +64,7 @@ impl<'a> Question<'a> {
                     recording,
                     event,
                     self.expected.iter().any(|effect| effect.is_like(&event.effect)),
+                    if self.is_about(event) { 1 } else { rivals },
                 ) =>
                 {
                     reject(event, |effect| Reason::ByItself { effect })

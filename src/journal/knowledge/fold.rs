@@ -69,6 +69,9 @@ impl Knowledge {
         if let Some(Step::Perform { flow, .. }) = self.episode.step.as_ref().filter(|_| verdict != Verdict::Worked) {
             self.episode.failed.insert(flow.clone(), self.progress());
         }
+        if let Some(tried) = self.episode.step.as_ref().and_then(|step| self.tried.get_mut(step)) {
+            tried.deflected += u32::from(reasons.iter().any(|reason| matches!(reason, Reason::Other { .. })));
+        }
         // An attempt that could not be made is owed another, once.
         if let Some(step @ (Step::Fit { .. } | Step::Fire { .. } | Step::Use { .. } | Step::Probe { .. })) =
             &self.episode.step

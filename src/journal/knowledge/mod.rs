@@ -135,6 +135,8 @@ pub struct Tried {
     pub times: u32,
     /// How many unlocking flows had been done in the scene, at most, when it was tried.
     pub progress: usize,
+    /// How often another object answered in its place.
+    pub deflected: u32,
     /// The scene did not survive it.
     pub fatal: bool,
 }
