@@ -22,7 +22,7 @@ interface Control {
   onPointerUpObservable?: BABYLON.Observable<unknown>;
 }
 
-interface Panel {
+interface Panel extends BABYLON.BaseTexture {
   rootContainer?: {
     getDescendants(direct: boolean, filter: (control: { isPointerBlocker: boolean }) => boolean): unknown[];
   };

@@ -6,6 +6,7 @@ import { listensTo } from "../../events/listeners.ts";
 import type { Declared, Description, Matrix, Ray, Reading } from "../../scene/adapter.ts";
 import { mixText } from "../../scene/hash.ts";
 import { Instance } from "../../scene/instances.ts";
+import { Region } from "../../scene/panels.ts";
 import { ThreeAdapter } from "./adapter.ts";
 import type { Node, Thing } from "./things.ts";
 
@@ -83,7 +84,7 @@ export class AFrameAdapter extends ThreeAdapter {
   }
 
   override describe(node: Node): Description<Node> {
-    const entity = node instanceof Instance ? undefined : ownEntityOf(node);
+    const entity = node instanceof Instance || node instanceof Region ? undefined : ownEntityOf(node);
     if (entity?.components.raycaster) this.casters.add(entity);
     if (entity && TELEPORTERS.some((name) => entity.components[name])) this.teleporters.add(entity);
     const texts = Object.keys(entity?.components ?? {}).filter((name) => name.startsWith("text__"));
@@ -92,7 +93,7 @@ export class AFrameAdapter extends ThreeAdapter {
   }
 
   override look(node: Node): Look {
-    if (node instanceof Instance) return super.look(node);
+    if (node instanceof Instance || node instanceof Region) return super.look(node);
     const entity = ownEntityOf(node);
     if (entity) return { text: this.textOf(entity) || undefined };
     // The picture on a text is its font.
