@@ -112,10 +112,7 @@ fn next_steps(knowledge: &Knowledge, known: &KnownFlow, tried: &[&Episode]) -> O
 /// show an effect, which a review cannot tell.
 fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<Item = &'a KnownFlow> {
     let is_press = |known: &KnownFlow| {
-        matches!(known.flow.kind, Kind::Select | Kind::Poke)
-            && known.works()
-            && !known.fatal
-            && !known.flow.ends_scene()
+        matches!(known.flow.kind, Kind::Select | Kind::Poke) && !known.fatal && !known.flow.ends_scene()
     };
     let lasting = |known: &'a KnownFlow| {
         let effects = known.flow.effects.iter().filter(|effect| !effect.passing && effect.change != Change::Spawn);
@@ -127,6 +124,6 @@ fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<I
         .iter()
         .filter(move |other| known.origin != Origin::Described && is_press(known) && other.flow.id != known.flow.id);
     others.filter(move |other| {
-        is_press(other) && lasting(other).any(|effect| lasting(known).any(|own| own.is_like(effect)))
+        is_press(other) && other.works() && lasting(other).any(|effect| lasting(known).any(|own| own.is_like(effect)))
     })
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
+use super::browser::Script;
 use super::house::House;
+use super::stage::Stage;
 use super::yard::Yard;
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub struct App {
     pub reversed: bool,
     pub house: Option<House>,
     pub yard: Option<Yard>,
+    /// Builds and runs whatever else the app has.
+    pub script: Option<fn(&mut Stage) -> Script>,
 }
 
 #[derive(Clone, Debug)]

@@ -69,6 +69,7 @@ fn episode(app: &App, assignment: &Assignment) -> Vec<Entry> {
         app.distractions.iter().enumerate().map(|(index, &each)| start(&mut stage, each, index)).collect();
     scripts.extend(app.house.clone().map(|house| house.start(&mut stage)));
     scripts.extend(app.yard.map(|yard| yard.start(&mut stage)));
+    scripts.extend(app.script.map(|start| start(&mut stage)));
     let (stage, entries) = (Rc::new(RefCell::new(stage)), Rc::<RefCell<Vec<Entry>>>::default());
     let page = Page { stage: stage.clone(), things, scripts, connected: [true; 2], entries: entries.clone() };
     let scene = Scene::new(Box::new(|_| {

@@ -7,6 +7,7 @@ mod display;
 mod distractions;
 mod generate;
 mod house;
+mod menus;
 mod places;
 mod properties;
 mod scene_files;

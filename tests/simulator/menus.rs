@@ -1,0 +1,69 @@
+//! Menus that are easy to get wrong.
+
+use ghosthand::scene::flow::Button;
+use ghosthand::scene::frame::Handle;
+use glam::Vec3;
+
+use super::app::{App, facing, spot};
+use super::browser::{Script, explore};
+use super::stage::{Node, Stage};
+
+fn control(name: &str, place: usize) -> Node {
+    Node { pickable: true, ..Node::new(name, spot(place, 1.8, 1.2), facing(place), Vec3::new(0.4, 0.3, 0.05)) }
+}
+
+fn pressed(stage: &Stage) -> Option<Handle> {
+    stage.controllers.iter().find(|hand| hand.went_down(Button::Trigger)).and_then(|hand| hand.target)
+}
+
+/// Two tabs with a switch on each page. The open tab does nothing.
+fn tabs(stage: &mut Stage) -> Script {
+    let tabs = [("task", 1), ("settings", 0)].map(|(name, place)| stage.add(control(name, place)));
+    let switches = [("log", 2), ("light", 3)].map(|(name, place)| stage.add(control(name, place)));
+    let open = move |stage: &mut Stage, page: usize| {
+        for side in 0..2 {
+            stage.edit(tabs[side]).colour = if side == page { 0xffffff } else { 0x808080 };
+            stage.edit(switches[side]).hidden = side != page;
+        }
+    };
+    open(stage, 0);
+    Box::new(move |stage| {
+        let Some(target) = pressed(stage) else { return };
+        match tabs.iter().position(|&tab| tab == target) {
+            Some(page) => open(stage, page),
+            None => stage.edit(target).colour ^= 0xff,
+        }
+    })
+}
+
+/// A door that loads for over a second, with a sign on it that takes the ray as well, and a way back.
+fn slow_door(stage: &mut Stage) -> Script {
+    let door = stage.add(control("door", 0));
+    let words = Node::new("sign", spot(0, 1.77, 1.3), facing(0), Vec3::new(0.2, 0.06, 0.001));
+    let sign = stage.add(Node { parent: door, text: Some("Hall".to_owned()), pickable: true, ..words });
+    let back = stage.add(Node { hidden: true, ..control("back", 3) });
+    let mut due = None;
+    Box::new(move |stage| {
+        let target = pressed(stage);
+        if target == Some(door) || target == Some(sign) {
+            due.get_or_insert(stage.frame + 100);
+        }
+        let has_loaded = due.take_if(|due| *due <= stage.frame).is_some();
+        if has_loaded || target == Some(back) {
+            [door, sign].into_iter().for_each(|node| stage.edit(node).hidden = has_loaded);
+            stage.edit(back).hidden = !has_loaded;
+        }
+    })
+}
+
+#[test]
+fn the_tab_that_is_open_at_first_needs_only_the_other_tab() {
+    let flows = explore(&App { script: Some(tabs), hints: true, ..App::default() }).flows();
+    assert_eq!(flows["select:task"], ["select:settings"]);
+}
+
+#[test]
+fn the_sign_on_a_slow_door_is_no_flow_of_its_own() {
+    let flows = explore(&App { script: Some(slow_door), hints: true, ..App::default() }).flows();
+    assert_eq!(Vec::from_iter(flows.into_keys()), ["select:back", "select:door"]);
+}
