@@ -18,7 +18,7 @@ use crate::journal::ruling::Ruling;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{FindingKind, Symptom};
 use crate::motion::player::Player;
-use crate::report::effects::mismatch;
+use crate::report::effects::{mismatch, reversal};
 use crate::scene::flow::{Approach, Change, Effect, Flow, Hand, Kind, Origin, Recipe};
 use crate::scene::naming::hash;
 
@@ -157,6 +157,7 @@ impl Checker {
             match keeping(flow, effect, showing, is_exact) {
                 Keeping::Kept => {}
                 Keeping::Skipped => reasons.push(Reason::Skipped { effect: effect.clone() }),
+                Keeping::Reversed => broken.push((effect, reversal(flow, label, state, effect))),
                 Keeping::Broken(instead) => broken.push((effect, mismatch(flow, label, state, effect, instead))),
             }
         }

@@ -104,11 +104,11 @@ pub fn promised(effect: &Effect) -> String {
     words.trim_end().to_owned()
 }
 
-/// Such as "Pressing “Add” should set “total” to “3”, but it reads “2”." `state` counts the presses before this one.
-pub fn mismatch(flow: &Flow, label: Option<&str>, state: usize, wanted: &Effect, instead: Option<&Effect>) -> String {
+/// `state` counts the presses before this one.
+fn doing(flow: &Flow, label: Option<&str>, state: usize) -> String {
     let object = format!("“{}”", name(label.or(flow.object.as_deref()).unwrap_or_default()));
     let again = PRESSES.get(state).unwrap_or(&" again");
-    let doing = match flow.kind {
+    match flow.kind {
         Kind::Select | Kind::Teleport => format!("Pressing {object}{again}"),
         Kind::Poke => format!("Touching {object}{again}"),
         Kind::Fire => format!("Firing {object}{again}"),
@@ -116,7 +116,16 @@ pub fn mismatch(flow: &Flow, label: Option<&str>, state: usize, wanted: &Effect,
         Kind::Socket => format!("Putting {object} in “{}”", name(flow.target.as_deref().unwrap_or_default())),
         Kind::Use => format!("Using {object} on “{}”{again}", name(flow.target.as_deref().unwrap_or_default())),
         Kind::Global => format!("Using {}{again}", flow.recipe.unwrap_or_default().approach.button_in_words()),
-    };
+    }
+}
+
+pub fn reversal(flow: &Flow, label: Option<&str>, state: usize, wanted: &Effect) -> String {
+    let (doing, object) = (doing(flow, label, state), name(&wanted.object));
+    format!("{doing} should change “{object}” by the same step each time, but it takes that step backwards.")
+}
+
+/// Such as "Pressing “Add” should set “total” to “3”, but it reads “2”."
+pub fn mismatch(flow: &Flow, label: Option<&str>, state: usize, wanted: &Effect, instead: Option<&Effect>) -> String {
     let fact = match instead.map(|seen| (seen, values(seen))) {
         None if matches!(wanted.change, Change::Sound | Change::Haptic | Change::Spawn | Change::LeftVr) => {
             "that does not happen".to_owned()
@@ -131,5 +140,5 @@ pub fn mismatch(flow: &Flow, label: Option<&str>, state: usize, wanted: &Effect,
             (_, parts) => format!("it gets {parts}"),
         },
     };
-    format!("{doing} should {}, but {fact}.", promised(wanted))
+    format!("{} should {}, but {fact}.", doing(flow, label, state), promised(wanted))
 }

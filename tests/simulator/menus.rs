@@ -1,5 +1,7 @@
 //! Menus that are easy to get wrong.
 
+use std::collections::BTreeSet;
+
 use ghosthand::scene::flow::Button;
 use ghosthand::scene::frame::Handle;
 use glam::Vec3;
@@ -54,6 +56,26 @@ fn slow_door(stage: &mut Stage) -> Script {
             stage.edit(back).hidden = !has_loaded;
         }
     })
+}
+
+/// Two buttons that make one statue larger and smaller.
+fn sizer<const IS_SWAPPED: bool>(stage: &mut Stage) -> Script {
+    let [bigger, smaller] = [("bigger", 0), ("smaller", 1)].map(|(name, place)| stage.add(control(name, place)));
+    let statue = stage.add(Node::cube("statue", spot(6, 4.0, 1.5), 0.4));
+    Box::new(move |stage| {
+        let Some(target) = pressed(stage).filter(|target| [bigger, smaller].contains(target)) else { return };
+        stage.edit(statue).size *= if (target == bigger) != IS_SWAPPED { 1.1 } else { 1.0 / 1.1 };
+    })
+}
+
+#[test]
+fn two_swapped_buttons_are_both_blamed_though_the_first_spoils_the_start_of_the_second() {
+    let app = |script| App { script: Some(script), hints: true, ..App::default() };
+    let first = explore(&app(sizer::<false>));
+    assert!(first.check(&app(sizer::<false>)).errors().is_empty());
+    let run = first.check(&app(sizer::<true>));
+    let blamed = BTreeSet::from_iter(run.errors().into_iter().filter_map(|finding| finding.object.as_deref()));
+    assert_eq!(blamed, BTreeSet::from(["bigger", "smaller"]));
 }
 
 #[test]
