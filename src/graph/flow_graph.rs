@@ -37,6 +37,8 @@ pub struct FlowGraph {
     /// Node `n` is `flows[n]`, with an edge to each flow that it waits for.
     waits: DiGraph<(), Link>,
     by_id: BTreeMap<String, NodeIndex>,
+    /// By object id.
+    labels: BTreeMap<String, String>,
 }
 
 impl FlowGraph {
@@ -62,7 +64,13 @@ impl FlowGraph {
                 }
             }
         }
-        Self { interactions: interactions(objects, &distinct), flows: distinct, waits, by_id }
+        let labels = objects.iter().filter_map(|object| Some((object.id.clone(), object.short_label()?.to_owned())));
+        Self { interactions: interactions(objects, &distinct), flows: distinct, waits, by_id, labels: labels.collect() }
+    }
+
+    /// The words that the player reads on an object, or else its id.
+    pub fn title<'a>(&'a self, object: &'a str) -> &'a str {
+        self.labels.get(object).map_or(object, String::as_str)
     }
 
     pub fn flows(&self) -> &[Flow] {

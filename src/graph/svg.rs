@@ -47,7 +47,7 @@ impl Arrow {
 }
 
 struct Card<'graph> {
-    title: &'graph str,
+    id: &'graph str,
     flows: Vec<&'graph Flow>,
 }
 
@@ -86,7 +86,7 @@ pub fn svg(graph: &FlowGraph, statuses: &BTreeMap<String, Status>) -> String {
     parts.extend(
         arrows.iter().map(|&(from, to, kind)| arrow(kind, (corners[from], sizes[from]), (corners[to], sizes[to]))),
     );
-    parts.extend(cards.iter().zip(&corners).map(|(each, &corner)| card(each, corner, statuses)));
+    parts.extend(cards.iter().zip(&corners).map(|(each, &corner)| card(graph, each, corner, statuses)));
     parts.push("</svg>\n".to_owned());
     parts.join("\n")
 }
@@ -101,7 +101,7 @@ fn cards_and_arrows(graph: &FlowGraph) -> (Vec<Card<'_>>, BTreeSet<(usize, usize
             Node::User => continue,
         };
         indices.insert(id, cards.len());
-        cards.push(Card { title: id.unwrap_or("(anywhere)"), flows: Vec::new() });
+        cards.push(Card { id: id.unwrap_or("(anywhere)"), flows: Vec::new() });
     }
     let index = |id: &Option<String>| indices[&id.as_deref()];
     let mut arrows = BTreeSet::new();
@@ -171,16 +171,16 @@ fn arrow(kind: Arrow, (from, from_size): (DVec2, DVec2), (to, to_size): (DVec2, 
     )
 }
 
-fn card(card: &Card, corner: DVec2, statuses: &BTreeMap<String, Status>) -> String {
+fn card(graph: &FlowGraph, card: &Card, corner: DVec2, statuses: &BTreeMap<String, Status>) -> String {
     let failed = card.flows.iter().any(|flow| statuses.get(&flow.id) == Some(&Status::Unresponsive));
     let mut markup = format!(
         r#"<g transform="translate({} {})"><title>{}</title><rect{} width="{CARD_WIDTH}" height="{}" rx="6"/><text class="graph-name" x="9" y="{LINE}">{}</text>"#,
         corner.x,
         corner.y,
-        escape(card.title),
+        escape(card.id),
         if failed { r#" class="graph-failed""# } else { "" },
         card.size().y,
-        escape(&shorten(card.title)),
+        escape(&shorten(graph.title(card.id))),
     );
     for (line, flow) in card.flows.iter().enumerate() {
         let status = statuses.get(&flow.id);
@@ -192,7 +192,7 @@ fn card(card: &Card, corner: DVec2, statuses: &BTreeMap<String, Status>) -> Stri
             Some(Status::Untried) => "○ ",
             None => "",
         };
-        let target = flow.target.as_ref().map(|target| format!(" → {target}")).unwrap_or_default();
+        let target = flow.target.as_ref().map(|target| format!(" → {}", graph.title(target))).unwrap_or_default();
         let details = status.map(|status| format!(", {status}")).unwrap_or_default() + &waits(flow);
         markup += &format!(
             r#"<text{} data-flow="{id}" x="9" y="{}"><title>{id}{}</title>{}</text>"#,

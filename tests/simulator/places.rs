@@ -88,5 +88,7 @@ fn a_whole_run_maps_each_room_and_raises_no_alarm() {
             "seed {seed}"
         );
         assert!(report.findings.is_empty(), "seed {seed}: {:?}", report.findings[0].message);
+        let drawn = ghosthand::report::html::render(&report).matches(">hall light</text>").count();
+        assert_eq!(drawn, 3, "seed {seed}: both views of the scene and the graph call a control by its words");
     }
 }

@@ -8,6 +8,7 @@ use super::parts::{self, Links};
 use crate::graph::{self, FlowGraph};
 use crate::report::model::{Report, ReportedFlow, Severity};
 use crate::report::{text, wording};
+use crate::scene::description::SceneObject;
 use crate::scene::flow::{Flow, Status};
 
 const MOST_EFFECTS: usize = 4;
@@ -25,11 +26,15 @@ pub fn graph(report: &Report, links: &Links) -> Option<Markup> {
         ..Flow::new(flow.kind, flow.object.as_deref(), flow.target.as_deref())
     };
     let flows: Vec<Flow> = report.flows.iter().map(flow).collect();
+    let labelled = report.objects.iter().filter(|object| object.label.is_some());
+    let objects: Vec<_> = labelled
+        .map(|object| SceneObject { id: object.id.clone(), label: object.label.clone(), ..SceneObject::default() })
+        .collect();
     let drawn = |flow: &ReportedFlow| if is_faulty(flow, links) { Status::Unresponsive } else { flow.status };
     let statuses = report.flows.iter().map(|flow| (flow.id.clone(), drawn(flow))).collect();
     (!flows.is_empty()).then(|| {
         // The drawing escapes its own text.
-        let drawing = PreEscaped(graph::svg(&FlowGraph::new(&[], &flows), &statuses));
+        let drawing = PreEscaped(graph::svg(&FlowGraph::new(&objects, &flows), &statuses));
         html! {
             p.lead { "What can be done with each object, and what has to come first. Click a line for its evidence." }
             .panel.graph { (parts::zoomable("graph", html! {}, drawing)) }

@@ -224,7 +224,7 @@ fn labels(items: &[&Item], projection: &Projection) -> Markup {
         zoom: Option<u32>,
     }
     let label = |item: &&Item| {
-        let words = text::line(&item.object.id, 22);
+        let words = text::line(item.object.label.as_ref().unwrap_or(&item.object.id), 22);
         let anchor = projection.project(item.centre) - DVec2::Y * projection.reach(item.size).y.min(90.0);
         Label { width: 8.5 * words.chars().count() as f64 + 8.0, words, anchor, zoom: None }
     };
