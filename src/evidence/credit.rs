@@ -159,7 +159,7 @@ fn record(player: &mut Player, body: &Body, kind: Kind, recipe: Recipe, answer: 
 fn whole_of(player: &Player, body: &Body, effects: &[Effect]) -> Option<String> {
     let scene = &player.scene;
     let flows = player.knowledge().flows.iter().filter(|known| known.is_believed()).map(|known| &known.flow);
-    let mut alike = flows.filter(|flow| matches!(flow.kind, Kind::Select | Kind::Poke)).filter(|flow| {
+    let mut alike = flows.filter(|flow| flow.kind.is_press()).filter(|flow| {
         let shared = effects.iter().filter(|effect| flow.states().flatten().any(|known| known.is_like(effect))).count();
         shared * 3 >= effects.len().max(flow.effects.len()) * 2
     });

@@ -68,11 +68,7 @@ impl Candidate {
         // A late answer counts while it awaits a fresh scene, or the sign on a slow door would claim it too.
         let is_pressed = |mesh| {
             let mut flows = player.catalog.owner(mesh).into_iter().flat_map(|id| player.knowledge().flows_of(id));
-            flows.any(|known| {
-                matches!(known.flow.kind, Kind::Select | Kind::Poke)
-                    && known.activated_at.is_some()
-                    && !known.is_refuted()
-            })
+            flows.any(|known| known.flow.kind.is_press() && known.activated_at.is_some() && !known.is_refuted())
         };
         let bearer = player.catalog.bearer(body.lead()).filter(|_| lead.declares.is_empty());
         if bearer.is_some_and(|bearer| is_pressed(bearer) || !scene.node(bearer).declares.is_empty()) {

@@ -116,7 +116,7 @@ fn way_to_press(player: &Player, id: &str) -> Recipe {
     let knowledge = player.knowledge();
     let known = knowledge.flows_of(id).chain(&knowledge.flows).map(|known| &known.flow);
     known
-        .filter(|flow| matches!(flow.kind, Kind::Select | Kind::Poke))
+        .filter(|flow| flow.kind.is_press())
         .find_map(|flow| flow.recipe)
         .map_or(pointer(player).into(), |recipe| Recipe { spot: None, ..recipe })
 }

@@ -8,7 +8,7 @@ use crate::journal::knowledge::{Knowledge, KnownFlow, may_unlock};
 use crate::journal::reason::Reason;
 use crate::journal::record::{Episode, Journal};
 use crate::journal::step::Step;
-use crate::scene::flow::{Change, Kind, Origin};
+use crate::scene::flow::{Change, Origin};
 
 /// Page loads for the review of one place, and of all.
 const MOST_REVIEWS: (usize, usize) = (4, 24);
@@ -111,9 +111,7 @@ fn next_steps(knowledge: &Knowledge, known: &KnownFlow, tried: &[&Episode]) -> O
 /// The other presses that change what this one does, as radio buttons do. Any of them may be what lets it
 /// show an effect, which a review cannot tell.
 fn rivals<'a>(knowledge: &'a Knowledge, known: &'a KnownFlow) -> impl Iterator<Item = &'a KnownFlow> {
-    let is_press = |known: &KnownFlow| {
-        matches!(known.flow.kind, Kind::Select | Kind::Poke) && !known.fatal && !known.flow.ends_scene()
-    };
+    let is_press = |known: &KnownFlow| known.flow.kind.is_press() && !known.fatal && !known.flow.ends_scene();
     let lasting = |known: &'a KnownFlow| {
         let effects = known.flow.effects.iter().filter(|effect| !effect.passing && effect.change != Change::Spawn);
         // Every door of a room takes the same things away.

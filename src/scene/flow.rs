@@ -22,6 +22,13 @@ pub enum Kind {
     Global,
 }
 
+impl Kind {
+    /// By a ray or by a touch.
+    pub fn is_press(self) -> bool {
+        matches!(self, Self::Select | Self::Poke)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ghosthand::scene::flow::Button;
 use ghosthand::scene::frame::Handle;
 use glam::Vec3;
 use rand::seq::SliceRandom;
@@ -135,8 +134,7 @@ impl House {
         let (mut room, mut lit, mut pressed, mut loading) = (0, BTreeSet::new(), BTreeSet::new(), None);
         let mut built = BTreeMap::from([(0, self.build(stage, 0, false))]);
         Box::new(move |stage| {
-            let target =
-                stage.controllers.iter().find(|hand| hand.went_down(Button::Trigger)).and_then(|hand| hand.target);
+            let target = stage.pressed();
             let mut controls = self.controls(room).into_iter().zip(&built[&room][2..]);
             let control =
                 controls.find(|((words, _), node)| target == Some(**node) && self.dead.as_ref() != Some(words));

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use ghosthand::scene::flow::Button;
-use ghosthand::scene::frame::Handle;
 use glam::Vec3;
 
 use super::app::{App, facing, spot};
@@ -12,10 +10,6 @@ use super::stage::{Node, Stage};
 
 fn control(name: &str, place: usize) -> Node {
     Node { pickable: true, ..Node::new(name, spot(place, 1.8, 1.2), facing(place), Vec3::new(0.4, 0.3, 0.05)) }
-}
-
-fn pressed(stage: &Stage) -> Option<Handle> {
-    stage.controllers.iter().find(|hand| hand.went_down(Button::Trigger)).and_then(|hand| hand.target)
 }
 
 /// Two tabs with a switch on each page. The open tab does nothing.
@@ -30,7 +24,7 @@ fn tabs(stage: &mut Stage) -> Script {
     };
     open(stage, 0);
     Box::new(move |stage| {
-        let Some(target) = pressed(stage) else { return };
+        let Some(target) = stage.pressed() else { return };
         match tabs.iter().position(|&tab| tab == target) {
             Some(page) => open(stage, page),
             None => stage.edit(target).colour ^= 0xff,
@@ -46,7 +40,7 @@ fn slow_door(stage: &mut Stage) -> Script {
     let back = stage.add(Node { hidden: true, ..control("back", 3) });
     let mut due = None;
     Box::new(move |stage| {
-        let target = pressed(stage);
+        let target = stage.pressed();
         if target == Some(door) || target == Some(sign) {
             due.get_or_insert(stage.frame + 100);
         }
@@ -63,7 +57,7 @@ fn sizer<const IS_SWAPPED: bool>(stage: &mut Stage) -> Script {
     let [bigger, smaller] = [("bigger", 0), ("smaller", 1)].map(|(name, place)| stage.add(control(name, place)));
     let statue = stage.add(Node::cube("statue", spot(6, 4.0, 1.5), 0.4));
     Box::new(move |stage| {
-        let Some(target) = pressed(stage).filter(|target| [bigger, smaller].contains(target)) else { return };
+        let Some(target) = stage.pressed().filter(|target| [bigger, smaller].contains(target)) else { return };
         stage.edit(statue).size *= if (target == bigger) != IS_SWAPPED { 1.1 } else { 1.0 / 1.1 };
     })
 }

@@ -127,6 +127,11 @@ impl Stage {
         &self.nodes[handle as usize]
     }
 
+    /// What a ray was on as its trigger went down in this frame.
+    pub fn pressed(&self) -> Option<Handle> {
+        self.controllers.iter().find(|hand| hand.went_down(Button::Trigger)).and_then(|hand| hand.target)
+    }
+
     pub fn edit(&mut self, handle: Handle) -> &mut Node {
         self.changed.push(handle);
         &mut self.nodes[handle as usize]

@@ -96,9 +96,7 @@ impl KnownFlow {
     /// It is a press that has left nothing behind so far, and may do more once something else has been done.
     pub fn only_flashes(&self) -> bool {
         let Flow { kind, effects, .. } = &self.flow;
-        self.origin != Origin::Described
-            && matches!(kind, Kind::Select | Kind::Poke)
-            && effects.iter().all(|effect| effect.passing)
+        self.origin != Origin::Described && kind.is_press() && effects.iter().all(|effect| effect.passing)
     }
 
     /// What it does is for this run to find out.
