@@ -21,6 +21,8 @@ use crate::scene::flow::{Approach, Button, Flow, Hand, Input, Kind, Reach};
 
 /// Every flow is repeated seven times, so a sample must do.
 const MOST_REPEATED: usize = 10;
+/// So many flows that work only once are put to the test, since that takes scenes of their own.
+pub const MOST_ONCE: usize = 3;
 /// An app gets this long to show its button again and answer it.
 const RETURN_FRAMES: u32 = 900;
 const OTHER_SOURCES: [Sources; 4] =
@@ -72,6 +74,23 @@ pub fn script(repeated: &[&Flow], disturbances: &[Disturbance], teleport: Option
         }
     }
     steps
+}
+
+/// What works only once cannot be done before and after, so each disturbance gets a fresh scene, and comes first.
+pub fn scripts_for_once(knowledge: &Knowledge, usable: &dyn Fn(&KnownFlow) -> bool) -> Vec<Vec<Step>> {
+    let is_due = |known: &&KnownFlow| {
+        let object = known.flow.object.as_ref().and_then(|id| knowledge.objects.get(id));
+        usable(known) && known.flow.once && object.is_some_and(|object| !object.worn) && !known.flow.leaves_vr()
+    };
+    // A door leaves the others behind.
+    let mut flows: Vec<_> = knowledge.flows.iter().filter(is_due).map(|known| &known.flow).take(MOST_ONCE).collect();
+    let doors = flows.iter().position(|flow| knowledge.is_passage(flow) || flow.ends_scene());
+    flows.truncate(doors.map_or(MOST_ONCE, |door| door + 1));
+    let performs = flows.iter().map(|flow| Step::Perform { flow: flow.id.clone(), thorough: false });
+    let disturbances = [Disturbance::Blur, Disturbance::Reconnect, Disturbance::InputKind, Disturbance::ReEnter];
+    let script =
+        |disturbance| [Step::Disturb { disturbance, flow: None }].into_iter().chain(performs.clone()).collect();
+    disturbances.into_iter().filter(|_| !flows.is_empty()).map(script).collect()
 }
 
 /// Some steps without their disturbance. Its presses stay in, since they may use up a book's pages or a gun's shots.

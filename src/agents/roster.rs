@@ -113,7 +113,7 @@ impl Agent {
         };
         let objects = |kind| {
             flows(kind)
-                .filter(|flow| !flow.once && flow.conditions.is_empty())
+                .filter(|flow| flow.conditions.is_empty())
                 .filter_map(|flow| flow.object.clone())
                 .map(Some)
                 .collect::<Vec<_>>()

@@ -12,5 +12,6 @@ pub mod panel;
 pub mod perform;
 pub mod probe;
 pub mod socket;
+pub mod stretch;
 pub mod strokes;
 pub mod trials;

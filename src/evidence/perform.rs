@@ -11,6 +11,7 @@ use super::judges::sieve::Question;
 use super::landing::{MOST_SPOTS, land_on};
 use super::panel::{is_panel, sweep};
 use super::socket::{MOUTHS, seat};
+use super::stretch::stretch;
 use super::strokes::{self, Wielding};
 use super::trials::{Act, Showing, TIMER_FRAMES, Trials, patience_for};
 use crate::journal::entry::Delay;
@@ -21,7 +22,7 @@ use crate::motion::player::space::BACK_METRES;
 use crate::motion::player::stance::Stance;
 use crate::motion::posture::level;
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Change, Effect, Flow, Kind, Motion, Recipe, Stroke};
+use crate::scene::flow::{Approach, Change, Effect, Flow, Kind, Motion, Recipe, Stretch, Stroke};
 use crate::scene::point::vector;
 
 /// A button that is kept down gets this long to show it.
@@ -70,6 +71,9 @@ pub async fn perform(
     used: &mut Vec<Vec3>,
     manner: Manner<'_>,
 ) -> Outcome {
+    if let Some(id) = flow.object.as_ref().filter(|id| player.catalog.is_recurring(id)) {
+        player.single_out(id).await;
+    }
     let body = flow.object.as_ref().and_then(|id| player.body(id));
     match (flow.kind, &body) {
         (Kind::Global, _) => ask(player, flow, Act::InSpace(recipe.approach), used, manner).await,
@@ -77,6 +81,13 @@ pub async fn perform(
         (_, None) => Outcome::NotJudged(Reason::Absent { object: flow.object.clone().unwrap_or_default() }),
         (Kind::Select | Kind::Poke, Some(body)) => select(player, flow, body, recipe, used, manner).await,
         (Kind::Manipulate, Some(body)) => manipulate(player, items, body, recipe, used).await,
+        (Kind::Custom, Some(body)) if recipe.stretch.is_some() => match stretch(player, items, &body.id).await {
+            Ok(seen) if seen == recipe.stretch || seen == Some(Stretch::ScaleAndTurn) => {
+                moved(recipe, &body.id, Reason::Constrained)
+            }
+            Ok(_) => Outcome::failed(Reason::NoChange),
+            Err(reason) => Outcome::NotJudged(reason),
+        },
         (Kind::Custom, Some(body)) => operate(player, flow, body, recipe, used, manner).await,
         (Kind::Fire, Some(body)) => {
             let Some(held) = items.take(player, &body.id).await else { return not_held(body) };
@@ -106,6 +117,9 @@ async fn ask(player: &mut Player, flow: &Flow, act: Act<'_>, used: &mut Vec<Vec3
     let dwell = manner.dwell + if is_late_claim { TIMER_FRAMES } else { 0 };
     let outcome = match strokes::open(player, &mut trials, dwell, &flow.effects, patience_for(&flow.effects)).await {
         true => judge(player, flow, &mut trials, manner).await,
+        false if trials.question.recurs => {
+            Outcome::NotJudged(Reason::Absent { object: flow.object.clone().unwrap_or_default() })
+        }
         false => Outcome::failed(Reason::NotHeld { object: flow.object.clone().unwrap_or_default() }),
     };
     trials.draw_back(player).await;

@@ -6,10 +6,11 @@ use super::credit::credit;
 use super::drive::{drive, find_range};
 use super::hold::{Shake, Study, is_in_hand, shake, study};
 use super::items::{Held, Items};
+use super::judges::answer::Answer;
 use super::judges::hold::REST_FRAMES;
 use super::judges::sieve::Question;
 use super::panel::{is_panel, sweep};
-use super::trials::{Act, CALM, Trials, await_effects};
+use super::trials::{Act, CALM, Trials, adopt, await_effects};
 use crate::journal::entry::{Entry, Verdict};
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
@@ -28,6 +29,8 @@ const TAKE_HOLD: [Move; 3] = [Move::Press, Move::Wait(8), Move::AwaitRest { quie
 const LET_GO: [Move; 3] = [Move::Settle { quiet: 2, most: 20 }, Move::Release, Move::AwaitNews(PROMPT_FRAMES)];
 /// An object whose neighbour is caught in its place gets this many sides.
 const MOST_SIDES: usize = 2;
+/// Long enough for a shot to arrive from an arm's length.
+const RECURRING_FRAMES: u32 = 30;
 
 pub async fn probe(player: &mut Player, items: &mut Items, body: &Body, approach: Approach) -> Ruling {
     if approach.button.is_none() {
@@ -41,6 +44,26 @@ pub async fn probe(player: &mut Player, items: &mut Items, body: &Body, approach
     let Some(trials) = sweep(player, body, approach.into()).await else { return ruling };
     let bystanders = player.bystanders(body, approach);
     credit(player, trials, &bystanders).await
+}
+
+/// A game's target is there for seconds, so it gets a tap or a touch and no more.
+pub async fn probe_recurring(player: &mut Player, id: &str, approach: Approach) -> Ruling {
+    let is_there = player.single_out(id).await;
+    let Some(body) = &player.body(id).filter(|_| is_there) else { return Ruling::absent(id) };
+    let kind = if approach.button.is_none() && approach.reach == Reach::Near { Kind::Poke } else { Kind::Select };
+    let mut trials = Trials::new(player, kind, Act::OnObject(body, approach.into()));
+    if !trials.take(player, 0, &[], RECURRING_FRAMES).await {
+        return Ruling::absent(id);
+    }
+    match trials.discover(player).await {
+        // No fresh scene has the same copy, so what came only once could never be borne out.
+        Ok(answer) if answer.claim.is_none() => {
+            let answer = Answer { once: false, states: answer.states[..1].to_vec(), ..answer };
+            adopt(player, Flow::new(kind, Some(id), None), approach.into(), answer)
+        }
+        Ok(answer) => Ruling::nothing(answer.reasons),
+        Err(reasons) => Ruling::nothing(reasons),
+    }
 }
 
 /// Frames to wait for an answer to begin. The likeliest ways of pressing get the longest.

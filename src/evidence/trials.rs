@@ -42,6 +42,9 @@ const GROUND_FRAMES: (u32, u32) = (8, 45);
 const MARGIN_FRAMES: u32 = 20;
 /// Each wait is this many frames longer than the last was than the one before, so that no rhythm fits them all.
 const STAGGER_FRAMES: u32 = 7;
+/// So many copies of a recurring object may go before the hand is ready, and it waits by one for less than the second.
+const MOST_ESCAPES: usize = 4;
+const LONGEST_STALK_FRAMES: u32 = 53;
 
 /// An input that can be made again.
 #[derive(Clone, Copy)]
@@ -114,16 +117,18 @@ pub async fn await_effects(
     }
 }
 
-/// Follows a button that gives way under the finger, since many act only at the end of their travel.
+/// Follows a button that gives way under the finger, since many act only at the end of their travel. That may not
+/// be the way that the finger came.
 async fn press_home(player: &mut Player, recording: &mut Recording, direction: Vec3) {
     let mut pushed = 0.0;
     for _ in 0..MOST_PUSHES {
         player.play_on(recording, &[Move::AwaitRest { quiet: 2, most: 20 }]).await;
-        let given = recording.marks[0].movement(&recording.end, 0).shift.dot(direction);
-        if !(pushed + GIVING_METRES.0..GIVING_METRES.1).contains(&given) {
+        let (way, given) = recording.marks[0].movement(&recording.end, 0).shift.normalize_and_length();
+        // What comes toward the finger is only showing a hover.
+        if !(pushed + GIVING_METRES.0..GIVING_METRES.1).contains(&given) || way.dot(direction) < -0.1 {
             break;
         }
-        player.play_on(recording, &[Move::Shift(direction * (given - pushed), 3)]).await;
+        player.play_on(recording, &[Move::Shift(way * (given - pushed), 3)]).await;
         pushed = given;
     }
 }
@@ -158,6 +163,7 @@ impl<'a> Trials<'a> {
         let question = match act {
             Act::OnObject(body, recipe) => Question {
                 is_hinted: body.meshes.iter().any(|&mesh| player.scene.is_hinted(mesh)),
+                recurs: player.catalog.is_recurring(&body.id),
                 lingers: recipe.long && recipe.approach.button.is_none() && recipe.approach.reach == Reach::Near,
                 ..Question::new(kind, Some(&body.id))
             },
@@ -184,9 +190,13 @@ impl<'a> Trials<'a> {
 
     /// Makes the input after `dwell` frames of keeping still, and waits for its effects. Says whether it could be made.
     pub async fn take(&mut self, player: &mut Player, dwell: u32, expected: &[Effect], patience: u32) -> bool {
-        let Some((approach, watched)) = self.get_ready(player).await else { return false };
+        let readiness = match self.question.recurs {
+            true => self.stalk(player, dwell).await,
+            false => self.get_ready(player).await,
+        };
+        let Some((approach, watched)) = readiness else { return false };
         let ready = player.now();
-        player.dwell(dwell).await;
+        player.dwell(if self.question.recurs { 0 } else { dwell }).await;
         while self.avoided.iter().any(|delay| delay.at.abs_diff(player.now()) < HOLD_FRAMES) && !player.is_cut_off() {
             player.dwell(STAGGER_FRAMES).await;
         }
@@ -237,6 +247,22 @@ impl<'a> Trials<'a> {
             (_, self.is_resting) = (self.recordings.pop(), true);
         }
         self.take(player, dwell + LATE_FRAMES, expected, patience).await
+    }
+
+    /// Comes up to a new copy of a recurring object. The wait there differs from trial to trial, or the end of a fixed
+    /// life could keep in step with the presses.
+    async fn stalk(&mut self, player: &mut Player, dwell: u32) -> Option<(Approach, Vec<u32>)> {
+        let id = self.question.object?;
+        for _ in 0..MOST_ESCAPES {
+            player.single_out(id).await.then_some(())?;
+            (self.stance, self.used) = (None, Vec::new());
+            let readiness = self.get_ready(player).await;
+            player.dwell(dwell % LONGEST_STALK_FRAMES).await;
+            if readiness.is_some() && player.body(id).is_some_and(|body| player.scene.node(body.lead()).is_shown()) {
+                return readiness;
+            }
+        }
+        None
     }
 
     async fn get_ready(&mut self, player: &mut Player) -> Option<(Approach, Vec<u32>)> {
@@ -308,7 +334,7 @@ impl<'a> Trials<'a> {
             // A touch is recorded from the poised pose back to the same, so that a hover cancels out.
             (Act::OnObject(body, _), Some(stance)) if approach.button.is_none() => {
                 player.play_on(recording, &[Move::Press]).await;
-                player.engage(body, &stance).await;
+                player.engage(&player.body(&body.id).unwrap_or(body.clone()), &stance).await;
                 let stay = Move::Wait(if approach.input == Input::Gaze { GAZE_FRAMES } else { TOUCH_FRAMES });
                 match self.question.lingers {
                     true => {

@@ -31,11 +31,13 @@ const FLEETING_FRAMES: u32 = 240;
 type Stage = fn(&mut Agenda, &Player, &Items, &[Candidate]) -> Vec<Step>;
 
 /// The likeliest targets of every place come before the walls of the first.
-const STAGES: [Stage; 16] = [
+const STAGES: [Stage; 20] = [
     Agenda::presses,
+    Agenda::recurring,
     Agenda::first_clicks,
     |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Hinted),
     Agenda::go_to_hinted,
+    Agenda::play_on,
     |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Furniture),
     Agenda::first_firings,
     Agenda::go_to_untried,
@@ -46,12 +48,14 @@ const STAGES: [Stage; 16] = [
     Agenda::uses,
     Agenda::other_hand,
     Agenda::combinations,
+    Agenda::while_holding,
     Agenda::go_back,
     Agenda::go_to_scenery,
+    Agenda::two_handed,
 ];
 
 /// A run that may be cut short moves the player before this stage, or after this many simulated seconds.
-const DETOUR: (usize, f64) = (7, 240.0);
+const DETOUR: (usize, f64) = (9, 240.0);
 
 /// Whether a scene file leaves flows for another episode to perform.
 pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
@@ -72,6 +76,8 @@ pub struct Agenda {
     /// False for a shard that leaves new objects to the first.
     pub(super) discovers: bool,
     pub(super) queue: VecDeque<Step>,
+    /// Presses on the ground, which may put down what a press has just chosen.
+    pub(super) boards: Vec<Step>,
     /// Flows whose surroundings have been looked at again, and flows that this scene has tried to redo.
     pub(super) followed_up: BTreeSet<String>,
     pub(super) redone: BTreeSet<String>,
@@ -106,6 +112,7 @@ impl Agenda {
             explored: described.filter(|object| !object.untried).map(|object| object.id.clone()).collect(),
             discovers: settings.shard.is_none_or(|shard| shard.index == 1),
             queue: VecDeque::new(),
+            boards: Vec::new(),
             followed_up: knowledge.flows.iter().map(|known| known.flow.id.clone()).collect(),
             redone: BTreeSet::new(),
             switched_on: BTreeMap::new(),
@@ -141,6 +148,11 @@ impl Agenda {
         } else if !self.is_limited && player.seconds() > self.found_at + LONGEST_FRUITLESS_SECONDS {
             self.fruitless.fill(MOST_FRUITLESS);
             self.queue.clear();
+        }
+        while let Some(step) = self.boards.pop() {
+            if is_fresh(player, &step) {
+                return Some(step);
+            }
         }
         loop {
             while let Some(step) = self.queue.pop_front() {
@@ -183,16 +195,16 @@ impl Agenda {
 
     /// A queued step may have been overtaken by what has been learned since.
     pub(super) fn is_open(&self, player: &Player, items: &Items, step: &Step) -> bool {
-        let tried = player.knowledge().tried.get(step);
         let body = |id: &String| player.body(id).filter(|body| body.id == *id && player.is_offered(id));
-        let fresh = !is_deadly(player, step)
-            && tried.is_none_or(|tried| {
-                !tried.fatal
-                    && tried.times < MOST_TRIES
-                    && tried.deflected < MOST_DEFLECTIONS
-                    && tried.progress < player.knowledge().progress()
-            });
+        let fresh = is_fresh(player, step);
         match step {
+            Step::Probe { object, .. } if player.catalog.is_recurring(object) => {
+                fresh && player.knowledge().flows_of(object).next().is_none()
+            }
+            Step::Meanwhile { object, .. } => {
+                fresh && body(object).is_some() && player.knowledge().flows_of(object).next().is_none()
+            }
+            Step::Stretch { object } => fresh && self.is_unlocked(player, object) && body(object).is_some(),
             Step::Probe { object, approach } if approach.both || approach.with.is_some() => {
                 fresh && body(object).is_some()
             }
@@ -318,6 +330,17 @@ impl Agenda {
 
 fn believed(knowledge: &Knowledge) -> usize {
     knowledge.flows.iter().filter(|known| known.is_believed()).count()
+}
+
+/// It has not been tried, or not since the scene last changed.
+fn is_fresh(player: &Player, step: &Step) -> bool {
+    !is_deadly(player, step)
+        && player.knowledge().tried.get(step).is_none_or(|tried| {
+            !tried.fatal
+                && tried.times < MOST_TRIES
+                && tried.deflected < MOST_DEFLECTIONS
+                && tried.progress < player.knowledge().progress()
+        })
 }
 
 /// A button that ends the scene when pressed at nothing would do so at everything.

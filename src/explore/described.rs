@@ -60,8 +60,7 @@ pub fn nearest(player: &Player, items: &Items, last: bool, is_due: impl Fn(&Know
     let (here, position) = (player.head(), Position::of(player));
     let due = player.knowledge().flows.iter().filter(|known| known.flow.ends_scene() == last && is_due(known));
     let used_up = |flow: &Flow| {
-        let is_gone =
-            |id: &String| player.catalog.has_been_seen(id) && player.body(id).is_none() && !position.lacks(id);
+        let is_gone = |id: &String| player.catalog.has_been_seen(id) && player.is_gone(id) && !position.lacks(id);
         flow.objects().any(is_gone) && flow.needs.is_empty()
     };
     let order = |flow: &Flow| {
@@ -73,6 +72,8 @@ pub fn nearest(player: &Player, items: &Items, last: bool, is_due: impl Fn(&Know
         let destroys = flow.once
             || flow.kind == Kind::Socket
             || flow.effects.iter().any(|effect| effect.change == Change::Removal);
+        // A game may be over before long.
+        let may_wait = !player.knowledge().recurs(flow);
         let distance = flow
             .object
             .as_ref()
@@ -81,6 +82,7 @@ pub fn nearest(player: &Player, items: &Items, last: bool, is_due: impl Fn(&Know
         Some((
             flow.leaves_vr(),
             legs,
+            may_wait,
             player.knowledge().is_passage(flow),
             destroys,
             (distance * 100.0) as u32,

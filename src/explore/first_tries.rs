@@ -1,6 +1,6 @@
 //! The stages of the agenda that try things for the first time.
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, probed};
 use super::candidates::{Candidate, Rank, shortlist};
 use super::pairs;
 use crate::evidence::fire::second_buttons;
@@ -10,12 +10,12 @@ use crate::motion::approaches::approaches;
 use crate::motion::player::Player;
 use crate::scene::flow::Button::{Primary, Secondary, Squeeze, StickPress, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
-use crate::scene::flow::{Approach, Hand, Input, Kind};
+use crate::scene::flow::{Approach, Hand, Input, Kind, Origin};
 
-/// What takes both hands is at least this long.
-const BULKY_METRES: f32 = 0.3;
-/// So many objects are tried with both hands, and as many with two buttons.
-pub const MOST_COMBINATIONS: usize = 8;
+/// So many recurring objects are tried without a hint.
+const MOST_RECURRING: usize = 8;
+/// One that answers is hit this many times more.
+const MOST_HITS: u32 = 12;
 
 impl Agenda {
     /// Posture first: what each button does in empty space. The right hand goes last, since some toolkits give the
@@ -32,12 +32,38 @@ impl Agenda {
                 && !(player.knowledge().tried.contains_key(&Step::Press { approach })
                     && player.knowledge().has_global(approach.button))
         };
-        approaches(self.input, &ways)
-            .into_iter()
+        let fists = approaches(self.input, &[(Near, Some(Squeeze))]).into_iter().filter(|_| self.input == Input::Hands);
+        (approaches(self.input, &ways).into_iter().chain(fists))
             .rev()
             .filter(is_idle)
             .map(|approach| Step::Press { approach })
             .collect()
+    }
+
+    /// A game's targets come first, since the game may soon be over. Those that the app aims at go before the sparks.
+    pub(super) fn recurring(&mut self, player: &Player, items: &Items, _: &[Candidate]) -> Vec<Step> {
+        let probed = probed(player);
+        let has_room = probed.iter().filter(|id| player.catalog.is_recurring(id)).count() < MOST_RECURRING;
+        let mut present: Vec<_> =
+            player.catalog.recurring(&player.scene).filter(|(id, _)| !self.explored.contains(*id)).collect();
+        present.retain(|&(id, mesh)| has_room || player.scene.is_hinted(mesh) || probed.contains(id.as_str()));
+        present.sort_by_key(|&(_, mesh)| !player.scene.is_hinted(mesh));
+        let mut ways = approaches(self.input, &[(Ray, None), (Ray, Some(Trigger)), (Near, None)]);
+        let flows = || player.knowledge().flows.iter().map(|known| &known.flow).filter(|flow| flow.object.is_some());
+        ways.sort_by_key(|&way| !flows().any(|flow| flow.recipe.is_some_and(|recipe| recipe.approach == way)));
+        let steps = |id: &String| {
+            let ways = ways.iter().filter(|way| way.hand == Hand::Right || way.reach == Ray);
+            self.open(player, items, ways.map(|&approach| Step::Probe { object: id.clone(), approach }), true)
+        };
+        present.into_iter().map(|(id, _)| steps(id)).find(|steps| !steps.is_empty()).unwrap_or_default()
+    }
+
+    /// A game has more to show to one who goes on hitting its targets: a bonus, a boss, the next level.
+    pub(super) fn play_on(&mut self, player: &Player, _: &Items, _: &[Candidate]) -> Vec<Step> {
+        let flows = player.catalog.recurring(&player.scene).flat_map(|(id, _)| player.knowledge().flows_of(id));
+        let hits = flows.filter(|known| known.origin != Origin::Described && known.works());
+        let hits = hits.map(|known| Step::Perform { flow: known.flow.id.clone(), thorough: false });
+        hits.filter(|hit| player.knowledge().tried.get(hit).is_none_or(|tried| tried.times < MOST_HITS)).collect()
     }
 
     /// What the app aims at is mostly clicked, so each gets that before any gets every approach. A scene in which
@@ -109,35 +135,6 @@ impl Agenda {
             .map(|item| self.open(player, items, steps(item), true))
             .find(|steps| !steps.is_empty())
             .unwrap_or_default()
-    }
-
-    /// What has done nothing may want both hands, or the grip held down as the trigger is pulled.
-    pub(super) fn combinations(&mut self, player: &Player, items: &Items, candidates: &[Candidate]) -> Vec<Step> {
-        let (knowledge, input) = (player.knowledge(), self.input);
-        let grip = if input == Input::Hands { Trigger } else { Squeeze };
-        let both = Approach { input, reach: Near, button: Some(grip), both: true, ..Approach::default() };
-        let chord = Approach { input, button: Some(Trigger), with: Some(Squeeze), ..Approach::default() };
-        let has_room = |way: Approach| {
-            knowledge
-                .tried
-                .keys()
-                .filter(|step| matches!(step, Step::Probe { approach, .. } if *approach == way))
-                .count()
-                < MOST_COMBINATIONS
-        };
-        let (may_lift, may_chord) =
-            (input != Input::Gaze && has_room(both), input == Input::Controllers && has_room(chord));
-        self.nearest(player, candidates, |Candidate { body, rank, extent, .. }| {
-            let lead = player.scene.node(body.lead());
-            let is_idle = knowledge.flows_of(&body.id).next().is_none() && !lead.worn && !lead.is_drawn_control();
-            let is_made = player.catalog.object(&body.id).is_some_and(|object| object.spawned);
-            let ways = [
-                (both, may_lift && *rank <= Rank::Handy && *extent > BULKY_METRES),
-                (chord, may_chord && *rank == Rank::Hinted && is_made),
-            ];
-            let ways = ways.into_iter().filter(|&(_, is_wanted)| is_wanted && is_idle);
-            self.open(player, items, ways.map(|(approach, _)| Step::Probe { object: body.id.clone(), approach }), true)
-        })
     }
 
     /// Some apps hear only the left hand, or give each hand a job of its own.

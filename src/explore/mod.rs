@@ -3,6 +3,7 @@
 pub mod agenda;
 mod candidates;
 mod closing;
+mod combinations;
 pub mod described;
 mod first_tries;
 mod journeys;

@@ -2,7 +2,7 @@
 
 use super::agenda::{Agenda, is_deadly};
 use super::candidates::{Rank, grounds};
-use super::first_tries::MOST_COMBINATIONS;
+use super::combinations::MOST_COMBINATIONS;
 use super::{described, pairs};
 use crate::evidence::items::Items;
 use crate::journal::step::Step;
@@ -13,6 +13,7 @@ use crate::scene::catalog::Body;
 use crate::scene::flow::Button::{Squeeze, StickBack, StickForward, StickLeft, StickSideways, Trigger};
 use crate::scene::flow::Reach::Ray;
 use crate::scene::flow::{Approach, Button, Flow, Hand, Input, Kind};
+use crate::scene::frame::Role;
 
 /// So many items are held while the stick is pushed.
 const MOST_STEERED: usize = 2;
@@ -99,17 +100,25 @@ impl Agenda {
         all.into_iter().filter(|_| self.is_first_run).find(is_open).map(|approach| Step::Press { approach })
     }
 
-    /// Ground that takes the player may have more to show far off. Ground that is aimed at and does not may be a board.
+    /// Ground that takes the player may have more to show far off.
     fn on_ground(&self, player: &Player, grounds: &[Body]) -> Vec<Step> {
-        let step = |Body { id, meshes }: &Body| {
-            if player.knowledge().flow_on(Kind::Teleport, id).is_some_and(|known| known.is_believed()) {
-                return Some(Step::Roam { surface: id.clone() });
-            }
-            let approach = Approach { input: self.input, button: Some(Trigger), ..Approach::default() };
-            (way_to_teleport(player).is_none() && player.scene.is_hinted(meshes[0]))
-                .then(|| Step::Probe { object: id.clone(), approach })
+        let is_open = |id: &&String| !self.explored.contains(*id) && player.knowledge().has_flow(Kind::Teleport, id);
+        let roams =
+            grounds.iter().map(|ground| &ground.id).filter(is_open).map(|id| Step::Roam { surface: id.clone() });
+        roams.chain(self.board_probes(player, grounds)).collect()
+    }
+
+    /// Ground that is aimed at, in an app with no known teleport, may be a board to put things on.
+    pub(super) fn board_probes(&self, player: &Player, grounds: &[Body]) -> Vec<Step> {
+        let approach = Approach { input: self.input, button: Some(Trigger), ..Approach::default() };
+        let is_board = |Body { id, meshes }: &&Body| {
+            way_to_teleport(player).is_none()
+                && player.scene.is_hinted(meshes[0])
+                && !player.scene.declares(meshes[0], Role::Teleport)
+                && !self.explored.contains(id)
+                && player.knowledge().flows_of(id).next().is_none()
         };
-        grounds.iter().filter(|ground| !self.explored.contains(&ground.id)).filter_map(step).collect()
+        grounds.iter().filter(is_board).map(|ground| Step::Probe { object: ground.id.clone(), approach }).collect()
     }
 
     /// A stick may act on what is held or, if it moves nobody, on what is pointed at.

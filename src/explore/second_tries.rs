@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use parry3d::bounding_volume::BoundingVolume;
 
 use super::agenda::{Agenda, MOST_TRIES};
-use super::candidates::{Candidate, Rank};
+use super::candidates::{Candidate, Rank, grounds};
 use super::pairs;
 use super::routes::Position;
 use crate::evidence::items::{Items, is_switched_off};
-use crate::journal::knowledge::may_unlock;
+use crate::journal::knowledge::{KnownFlow, may_unlock};
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::scene::flow::Button::{Squeeze, Trigger};
@@ -59,6 +59,10 @@ impl Agenda {
             .iter()
             .filter(|known| known.activated_at.is_some() && self.followed_up.insert(known.flow.id.clone()));
         let (doors, others): (Vec<_>, Vec<_>) = new.partition(|known| player.knowledge().is_door(&known.flow));
+        let is_choice = |known: &&KnownFlow| known.flow.kind.is_press() && may_unlock(&known.flow);
+        if doors.iter().chain(&others).any(is_choice) {
+            self.boards = self.board_probes(player, &grounds(player));
+        }
         // In another place a button may have another job, and the tab that was open leads back.
         if !doors.is_empty() {
             let stayed = self

@@ -18,6 +18,10 @@ pub enum Step {
     Fit { object: String, target: String },
     /// Hold an object and push the stick.
     Steer { object: String },
+    /// Hold an item with both hands, and move them apart.
+    Stretch { object: String },
+    /// See whether an object answers one approach while the other hand keeps a flow up.
+    Meanwhile { flow: String, object: String, approach: Approach },
     /// Strike something with an item, or throw or fire that at it.
     Use { object: String, target: String, stroke: Stroke },
     /// Teleport to the far parts of a surface, and see what appears.

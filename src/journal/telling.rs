@@ -21,6 +21,7 @@ impl Approach {
             (Input::Gaze, None) => "keep looking".to_owned(),
             (Input::Gaze, Some(_)) => "select".to_owned(),
             (_, None) => "wait".to_owned(),
+            (Input::Hands, Some(Button::Squeeze)) => format!("close the {hand} hand"),
             (Input::Hands, Some(_)) => format!("pinch with the {hand} hand"),
             (_, Some(Button::Trigger)) => format!("pull the {hand} trigger"),
             (_, Some(Button::Squeeze)) => format!("squeeze the {hand} grip"),
@@ -77,6 +78,9 @@ impl Flow {
                     None => format!("Pick up {object} and use it on {target}"),
                 }
             }
+            (Kind::Custom, _) if self.stretch().is_some() => {
+                Step::Stretch { object: object.to_owned() }.in_words(|_| None)
+            }
             (Kind::Custom, _) => format!("Take hold of {object} and move it through its range"),
             (Kind::Teleport, Some(approach)) => format!("{} to teleport", approach.in_words(object)),
             (Kind::Teleport, None) => format!("Teleport to {object}"),
@@ -91,6 +95,7 @@ impl Step {
         match self {
             Self::Probe { object, .. } | Self::Fire { object } | Self::Fit { object, .. } => Some(object),
             Self::Steer { object } | Self::Use { object, .. } | Self::Roam { surface: object } => Some(object),
+            Self::Stretch { object } | Self::Meanwhile { object, .. } => Some(object),
             Self::Land { surface: object, .. } | Self::Agent { object, .. } => object.as_deref(),
             _ => None,
         }
@@ -104,6 +109,11 @@ impl Step {
             Self::Fire { object } => format!("Pick up {object} and press the other buttons"),
             Self::Fit { object, target } => Flow::new(Kind::Socket, Some(object), Some(target)).in_words(),
             Self::Steer { object } => format!("Pick up {object} and push the stick"),
+            Self::Stretch { object } => format!("Take {object} in both hands and move them apart"),
+            Self::Meanwhile { flow: id, object, approach } => {
+                let held = flow(id).and_then(|flow| flow.object.as_ref()).unwrap_or(id);
+                format!("{}, while the other hand holds {held} down", approach.in_words(object))
+            }
             Self::Use { object, target, stroke } => {
                 let recipe = Some(Recipe { stroke: Some(*stroke), ..Recipe::default() });
                 Flow { recipe, ..Flow::new(Kind::Use, Some(object), Some(target)) }.in_words()

@@ -1,6 +1,6 @@
 //! Which approaches each input offers.
 
-use crate::scene::flow::Button::Trigger;
+use crate::scene::flow::Button::{Squeeze, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
 use crate::scene::flow::{Approach, Button, Hand, Input, Reach};
 
@@ -8,7 +8,10 @@ use crate::scene::flow::{Approach, Button, Hand, Input, Reach};
 pub fn is_possible(approach: Approach) -> bool {
     match approach.input {
         Input::Controllers => approach.button.is_some() || approach.reach == Near,
-        Input::Hands => approach.button == Some(Trigger) || approach.button.is_none() && approach.reach == Near,
+        Input::Hands => {
+            approach.button == Some(Trigger)
+                || matches!(approach.button, None | Some(Squeeze)) && approach.reach == Near
+        }
         Input::Gaze => {
             approach.reach == Ray && approach.hand == Hand::Right && matches!(approach.button, None | Some(Trigger))
         }

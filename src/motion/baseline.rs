@@ -39,7 +39,7 @@ pub struct Channel {
     /// What is made at run time is another node each time, and so has no past of its own.
     own: Option<Source>,
     lookalikes: Source,
-    node: Handle,
+    pub node: Handle,
     /// The frame in which it began this time.
     frame: u32,
     /// It began as the head moved, which is a world of its own: signs turn, and things come into view.

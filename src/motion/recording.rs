@@ -56,6 +56,7 @@ pub struct Placing {
     /// Its middle, or the point that a ray holds it by.
     pub centre: Vec3,
     pub rotation: Quat,
+    pub radius: f32,
     /// The last frame in which it moved.
     pub moved: u32,
 }

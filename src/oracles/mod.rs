@@ -2,6 +2,7 @@
 //! not be judged.
 
 pub mod collision;
+pub mod conditions;
 mod presence;
 mod promise;
 pub mod recipes;

@@ -21,6 +21,9 @@ pub async fn first_unshown(player: &mut Player, flow: &Flow) -> Option<String> {
 
 pub async fn first_absent(player: &mut Player, flow: &Flow, wait: bool) -> Option<String> {
     let absent = |player: &Player| flow.objects().find(|id| player.body(id).is_none()).cloned();
+    if let Some(id) = flow.object.as_ref().filter(|id| player.catalog.is_recurring(id)) {
+        return (!player.single_out(id).await).then(|| id.clone());
+    }
     // Some things are only built for a player who has come near.
     let known =
         absent(player).and_then(|id| player.catalog.object(&id)).filter(|object| object.spawned && !object.worn);

@@ -13,7 +13,7 @@ pub const LANDING_WAYS: [(Reach, Option<Button>); 5] =
 /// The flow's own recipe comes twice, to be tried from two sides. When `thorough`, every other likely way follows.
 pub fn recipes(player: &Player, flow: &Flow, thorough: bool) -> Vec<Recipe> {
     let own = Vec::from_iter(flow.recipe.into_iter().flat_map(|recipe| [recipe; 2]));
-    if !thorough && !own.is_empty() {
+    if !thorough && !own.is_empty() || flow.stretch().is_some() {
         return own;
     }
     let input = flow.recipe.map_or(player.input(), |recipe| recipe.approach.input);

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::collision::unresponsive;
+use super::conditions::{keep_up, let_up};
 use super::presence::{first_absent, first_unshown};
 use super::promise::{Keeping, keeping};
 use super::recipes::recipes;
 use super::recovery::{apply, remedies};
 use crate::evidence::items::Items;
-use crate::evidence::perform::{Manner, Outcome, perform, sustain};
+use crate::evidence::perform::{Manner, Outcome, perform};
 use crate::evidence::trials::Showing;
 use crate::journal::entry::Entry;
 use crate::journal::job::Round;
@@ -19,7 +20,7 @@ use crate::journal::step::Disturbance;
 use crate::journal::symptom::{FindingKind, Symptom};
 use crate::motion::player::Player;
 use crate::report::effects::{mismatch, reversal};
-use crate::scene::flow::{Approach, Change, Effect, Flow, Hand, Kind, Origin, Recipe};
+use crate::scene::flow::{Change, Effect, Flow, Kind, Origin, Recipe};
 use crate::scene::naming::hash;
 
 /// A varied rehearsal keeps still for this long before each input. No usual rhythm divides it.
@@ -84,7 +85,7 @@ impl Checker {
                 if blames && !player.catalog.has_been_seen(&absent) {
                     let message = format!("{absent} is described, but is not in the scene.");
                     report(player, known, Symptom::new(FindingKind::Missing, Some(&absent), message));
-                } else if let Some(disturbance) = disturbance {
+                } else if let Some(disturbance) = disturbance.filter(|_| !flow.once) {
                     let message = format!("{absent} is gone after {}.", disturbance.in_words());
                     report(player, known, Symptom::new(FindingKind::StopsWorking, Some(&absent), message));
                 }
@@ -235,7 +236,9 @@ impl Checker {
             {
                 break;
             }
-            if let Err(flow) = keep_conditions(player, items, flow, recipe.approach.hand.other()).await {
+            if let Some(flow) = flow.conditions.first().cloned()
+                && !keep_up(player, items, &flow, recipe.approach.hand.other()).await
+            {
                 return Ok(Ruling::not_judged(Reason::Unmet { flow }));
             }
             // Where the approach differs from the last, it deserves the best side.
@@ -244,7 +247,7 @@ impl Checker {
             }
             let manner = self.manner(player, known, thorough);
             let outcome = perform(player, items, &checked, recipe, &mut used, manner).await;
-            drop_conditions(player).await;
+            let_up(player).await;
             match outcome {
                 Outcome::Worked { recipe, showings, mut reasons } => {
                     if blames
@@ -283,7 +286,7 @@ impl Checker {
             }
             tries += 1;
             // A door that has led to the wrong room cannot be tried again.
-            if flow.objects().any(|id| player.body(id).is_none()) {
+            if flow.objects().any(|id| player.is_gone(id)) {
                 break;
             }
             // A throw or a NaN is the finding; that the flow then failed is only its consequence.
@@ -295,9 +298,13 @@ impl Checker {
         Err(Failure::Unanswered { tries, reasons, showing })
     }
 
-    /// A disturbance can only be blamed for a flow that worked in this scene before it.
+    /// A disturbance can only be blamed for a flow that worked in this scene before it, or that works once and has not
+    /// been done here.
     fn disturbed_since_it_worked(&self, player: &Player, flow: &Flow) -> Option<Disturbance> {
-        player.disturbance.map(|(disturbance, _)| disturbance).filter(|_| self.outputs.contains_key(&flow.id))
+        player.disturbance.map(|(disturbance, _)| disturbance).filter(|_| match flow.once {
+            true => !player.knowledge().done_in_scene(&flow.id),
+            false => self.outputs.contains_key(&flow.id),
+        })
     }
 
     /// Waits for what the flow opens up. Gives a ruling of its own if the flow has come to do everything twice.
@@ -375,31 +382,4 @@ fn succeed(player: &mut Player, flow: &Flow, recipe: Recipe, showings: &[Showing
 fn report(player: &mut Player, known: &KnownFlow, symptom: Symptom) {
     let contradicts = known.origin == Origin::Described || known.works();
     player.report(Symptom { flow: Some(known.flow.id.clone()), contradicts, ..symptom });
-}
-
-/// Has the free hand keep up the flow that must go on meanwhile. Fails with that flow's id.
-async fn keep_conditions(player: &mut Player, items: &mut Items, flow: &Flow, hand: Hand) -> Result<(), String> {
-    let Some(condition) =
-        flow.conditions.first().and_then(|id| player.knowledge().flow(id)).map(|known| known.flow.clone())
-    else {
-        return Ok(());
-    };
-    let recipe = recipes(player, &condition, false).first().copied().unwrap_or_default();
-    let contacts = std::mem::take(&mut player.attempt.contacts);
-    let is_kept =
-        sustain(player, items, &condition, Recipe { approach: Approach { hand, ..recipe.approach }, ..recipe }).await;
-    (player.attempt.contacts, player.busy_hand) = (contacts, Some(hand));
-    if !is_kept {
-        drop_conditions(player).await;
-        return Err(condition.id);
-    }
-    Ok(())
-}
-
-async fn drop_conditions(player: &mut Player) {
-    if let Some(hand) = player.busy_hand.take() {
-        player.release_all(hand);
-        player.aftermath(false).await;
-        player.park(hand).await;
-    }
 }

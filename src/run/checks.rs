@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::agents::disturbances::{sample, script};
+use crate::agents::disturbances::{MOST_ONCE, sample, script, scripts_for_once};
 use crate::agents::roster::Roster;
 use crate::explore::described::share;
 use crate::journal::entry::Verdict;
@@ -36,6 +36,7 @@ pub fn agents_and_disturbances(journal: &Journal, knowledge: &Knowledge) -> Vec<
         };
         (known.is_dependable() || trusted.contains(&known.flow.id))
             && is_sound(known)
+            && !knowledge.recurs(&known.flow)
             && knowledge
                 .prerequisites(&known.flow.id)
                 .iter()
@@ -77,12 +78,18 @@ fn agents(journal: &Journal, knowledge: &Knowledge, usable: &dyn Fn(&KnownFlow) 
         .collect();
     let is_first_shard = journal.settings.shard.is_none_or(|shard| shard.index == 1);
     let mut scripts: Vec<Vec<Step>> = Vec::new();
-    let mut shares_scene = false;
+    let (mut shares_scene, mut alone) = (false, Vec::new());
     for agent in &roster.agents {
         // A user's agent may use up what it acts on.
         let own = roster.own.contains(&agent.name);
         let steps =
             agent.steps(knowledge, usable).into_iter().filter(|step| !done.contains(&step) && (is_first_shard || !own));
+        let works_once = |step: &Step| {
+            let flows = agent.flows(knowledge, step.object());
+            !own && flows.iter().filter_map(|id| knowledge.flow(id)).any(|known| known.flow.once)
+        };
+        let (once, steps): (Vec<_>, Vec<_>) = steps.partition(works_once);
+        alone.extend(once);
         if !std::mem::replace(&mut shares_scene, !roster.fresh && !own) || own {
             scripts.push(Vec::new());
         }
@@ -102,6 +109,9 @@ fn agents(journal: &Journal, knowledge: &Knowledge, usable: &dyn Fn(&KnownFlow) 
             .map(|known| (known.flow.moves_player(), knowledge.prerequisites(&known.flow.id).len()))
     };
     scripts.iter_mut().filter(|_| !roster.ordered).for_each(|steps| steps.sort_by_cached_key(depth));
+    // What works once may be another flow's need, so its agent gets a scene of its own.
+    let had_alone = earlier.iter().filter(|episode| episode.job.steps().len() == 1).count();
+    scripts.extend(alone.into_iter().take(MOST_ONCE.saturating_sub(had_alone)).map(|step| vec![step]));
     scripts.into_iter().filter_map(|steps| unless_repeated(&earlier, Purpose::Agents, steps)).collect()
 }
 
@@ -126,5 +136,8 @@ fn disturbances(journal: &Journal, knowledge: &Knowledge, usable: &dyn Fn(&Known
     };
     let repeated = sample(knowledge, usable);
     let others = (!repeated.is_empty() || teleport.is_none()).then(|| job(&repeated, false)).flatten();
-    others.into_iter().chain(teleport.and_then(|teleport| job(&[teleport], true))).collect()
+    let jobs: Vec<_> = others.into_iter().chain(teleport.and_then(|teleport| job(&[teleport], true))).collect();
+    let once = scripts_for_once(knowledge, usable).into_iter().filter(|_| jobs.is_empty());
+    let once: Vec<_> = once.filter_map(|steps| unless_repeated(&earlier, Purpose::Disturbances, steps)).collect();
+    [jobs, once].concat()
 }

@@ -233,7 +233,9 @@ fn openings(knowledge: &Knowledge, case: &Case) -> Vec<Vec<Step>> {
         .filter(|_| !matches!(last, Step::Disturb { .. }));
     let ending_in_last = |steps: Vec<&Step>| steps.into_iter().chain([last]).cloned().collect::<Vec<_>>();
     if symptom.kind == FindingKind::StopsWorking {
-        return vec![ending_in_last([last].into_iter().chain(disturbance).collect())];
+        let works_once =
+            matches!(last, Step::Perform { flow, .. } if knowledge.flow(flow).is_some_and(|known| known.flow.once));
+        return vec![ending_in_last((!works_once).then_some(last).into_iter().chain(disturbance).collect())];
     }
     // An oracle's finding must show with its needs alone, or it is only the consequence of something else.
     let mut openings = vec![vec![last.clone()]];

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::agents::disturbances::disturb;
 use crate::agents::roster::Roster;
 use crate::evidence::items::Items;
-use crate::evidence::{fire, global, landing, probe, socket, strokes};
+use crate::evidence::{fire, global, landing, probe, socket, stretch, strokes};
 use crate::explore::random::wander;
 use crate::explore::routes::{Position, is_met};
 use crate::journal::entry::{Entry, Picture, Verdict};
@@ -14,6 +14,7 @@ use crate::journal::ruling::Ruling;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::motion::posture::{Pose, facing, level};
+use crate::oracles::conditions::{keep_up, let_up};
 use crate::oracles::response::Checker;
 use crate::scene::flow::{Flow, Hand, Kind};
 use crate::scene::point::{metres, vector};
@@ -73,9 +74,11 @@ impl Cast {
             Step::Agent { agent, object } => {
                 self.roster.agent(agent)?.flows(knowledge, object.as_deref()).into_iter().next()?
             }
-            Step::Fire { object } | Step::Steer { object } | Step::Fit { object, .. } | Step::Use { object, .. } => {
-                Flow::id_for(Kind::Manipulate, Some(object), None)
-            }
+            Step::Fire { object }
+            | Step::Steer { object }
+            | Step::Stretch { object }
+            | Step::Fit { object, .. }
+            | Step::Use { object, .. } => Flow::id_for(Kind::Manipulate, Some(object), None),
             // What is known of its object is where to find it.
             _ => {
                 return step
@@ -135,6 +138,11 @@ impl Cast {
     async fn act(&mut self, step: &Step) -> Ruling {
         let Self { player, items, checker, roster, .. } = self;
         items.tidy_up(player, if let Step::Fit { object, .. } = step { Some(object) } else { None }).await;
+        if let Step::Probe { object, approach } = step
+            && player.catalog.is_recurring(object)
+        {
+            return probe::probe_recurring(player, object, *approach).await;
+        }
         let aimed_at = match step {
             Step::Agent { .. } => None,
             Step::Fit { target, .. } | Step::Use { target, .. } => Some(target.as_str()),
@@ -150,6 +158,15 @@ impl Cast {
             (Step::Probe { approach, .. }, Some(body)) => probe::probe(player, items, body, *approach).await,
             (Step::Fire { object }, _) => fire::try_firing(player, items, object, false).await,
             (Step::Steer { object }, _) => fire::try_firing(player, items, object, true).await,
+            (Step::Stretch { object }, _) => stretch::try_stretching(player, items, object).await,
+            (Step::Meanwhile { flow, approach, .. }, Some(body)) => {
+                if !keep_up(player, items, flow, approach.hand.other()).await {
+                    return Ruling::not_judged(Reason::Unmet { flow: flow.clone() });
+                }
+                let ruling = probe::probe(player, items, body, *approach).await;
+                let_up(player).await;
+                ruling
+            }
             (Step::Use { object, stroke, .. }, Some(target)) => {
                 strokes::try_using(player, items, object, target, *stroke).await
             }

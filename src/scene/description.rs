@@ -63,6 +63,9 @@ pub struct SceneObject {
     /// It is not there when the scene starts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub spawned: bool,
+    /// The app makes its like again and again with no input, as a game does its targets. It stands for any of them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub recurring: bool,
     /// A hand or the head carries it about, as a wrist does its menu.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub worn: bool,

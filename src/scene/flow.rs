@@ -110,10 +110,14 @@ impl Flow {
         }
     }
 
-    /// Firing, fitting or using an object starts with picking it up: this is the id of that flow.
+    /// Firing, fitting, using or stretching an object starts with picking it up: this is the id of that flow.
     pub fn grab_id(&self) -> Option<String> {
-        matches!(self.kind, Kind::Fire | Kind::Socket | Kind::Use)
+        (matches!(self.kind, Kind::Fire | Kind::Socket | Kind::Use) || self.stretch().is_some())
             .then(|| Self::id_for(Kind::Manipulate, self.object.as_deref(), None))
+    }
+
+    pub fn stretch(&self) -> Option<Stretch> {
+        self.recipe.filter(|_| self.kind == Kind::Custom)?.stretch
     }
 
     /// The effects of each press in turn.
@@ -158,6 +162,9 @@ pub struct Recipe {
     /// For a use: how the item gets at its target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stroke: Option<Stroke>,
+    /// For a custom flow on an item: what two hands do to it as they move apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stretch: Option<Stretch>,
     /// For a teleport: the point to land on, where that matters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub landing: Option<Point>,
@@ -170,6 +177,15 @@ pub enum Stroke {
     Swing,
     Throw,
     Shot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stretch {
+    Scale,
+    /// It turns with the line between the hands.
+    Turn,
+    ScaleAndTurn,
 }
 
 /// A place on a flat mesh, as shares of its width and height from 0 to 1.
@@ -240,7 +256,7 @@ pub enum Reach {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Button {
-    /// A hand's pinch counts as the trigger.
+    /// A hand's pinch counts as the trigger, and its fist as a squeeze.
     Trigger,
     Squeeze,
     /// A or X.

@@ -82,6 +82,8 @@ pub struct Node {
     pub worn: bool,
     /// The hand that does so, unless it is the head.
     pub wrist: Option<Hand>,
+    /// It prints where the hands are, so what it shows means nothing.
+    readout: bool,
     stirred_at: Affine3A,
 }
 
@@ -242,6 +244,10 @@ impl Scene {
         }
     }
 
+    pub fn mark_readouts(&mut self, meshes: &[Handle]) {
+        meshes.iter().for_each(|&mesh| self.nodes[mesh as usize].readout = true);
+    }
+
     /// Notes how each node that is new since the last call is now.
     pub fn remember_new(&mut self) {
         for node in self.nodes.iter_mut().rev().take_while(|node| node.first.is_none()) {
@@ -314,7 +320,10 @@ impl Scene {
             (Change::Visibility, stayed && was_shown != node.is_shown()),
             (Change::Parent, steady && was.parent != state.parent),
             (Change::Material, steady && was.material != state.material),
-            (Change::Content, steady && (was.content, was.geometry) != (state.content, state.geometry)),
+            (
+                Change::Content,
+                steady && !node.readout && (was.content, was.geometry) != (state.content, state.geometry),
+            ),
         ];
         for (change, _) in changes.into_iter().filter(|&(_, happened)| happened) {
             self.note(handle, change, before);

@@ -5,6 +5,7 @@ mod browser;
 mod cases;
 mod display;
 mod distractions;
+mod games;
 mod generate;
 mod house;
 mod menus;

@@ -127,6 +127,7 @@ pub fn discover(question: &Question, trials: &[Recording], may_repeat: bool) -> 
     let opening = outcomes.iter().take(2).position(Option::is_some).unwrap_or(0);
     let presses = trials.len() - opening;
     let is_midway = outcomes[last].is_some()
+        && !question.recurs
         && (presses == 1 || outcomes[last] != outcomes[opening])
         && (presses < MOST_STATES || presses.is_multiple_of(2));
     // A flash may be proven long before what the press is for, if a timer does that too.

@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use crate::motion::recording::{Mark, Movement, Recording};
-use crate::scene::flow::{Change, Motion};
+use crate::scene::flow::{Change, Motion, Stretch};
 use crate::scene::point::vector;
 
 /// How far the hand goes to see whether an object comes along, and how far the object then must.
@@ -23,6 +23,8 @@ const TILT_RADIANS: f32 = 0.25;
 const RETURN_SHARE: f32 = 0.35;
 /// Another motion must do this much better than the first that moves a control, so that ties go to the first.
 const BETTER_BY: f32 = 1.05;
+/// An item that two hands scale grows by more than this share.
+const LEAST_GROWTH: f32 = 0.1;
 /// An object has stopped after this many still frames.
 pub const REST_FRAMES: u32 = 3;
 
@@ -91,4 +93,21 @@ pub fn freedom(trials: &[Trial], restless: bool) -> Freedom {
         let to_beat = if let Freedom::Constrained(_, size) = best { size * BETTER_BY } else { DRIVEN_METRES };
         if trial.movement.size() > to_beat { Freedom::Constrained(trial.motion, trial.movement.size()) } else { best }
     })
+}
+
+/// What the second hand did to an item, in a recording with a mark where the hands were farthest apart. It must be
+/// undone as that hand comes back, which a swing or a drop is not.
+pub fn stretch(recording: &Recording) -> Option<Stretch> {
+    let [start, there]: [&Mark; 2] = [&recording.marks[0], &recording.marks[1]];
+    let growth = |mark: &Mark| (mark.placings[0].radius / start.placings[0].radius).ln().abs();
+    let turn = |mark: &Mark| start.movement(mark, 0).turn;
+    let is_shown = |out: f32, back: f32, least: f32| out > least && back < out * RETURN_SHARE;
+    match (
+        is_shown(growth(there), growth(&recording.end), LEAST_GROWTH),
+        is_shown(turn(there), turn(&recording.end), TILT_RADIANS),
+    ) {
+        (true, true) => Some(Stretch::ScaleAndTurn),
+        (true, false) => Some(Stretch::Scale),
+        (false, turns) => turns.then_some(Stretch::Turn),
+    }
 }

@@ -18,6 +18,8 @@ pub struct Question<'a> {
     pub item: Option<&'a str>,
     /// The app casts rays against the object, or its toolkit declares it.
     pub is_hinted: bool,
+    /// The object is one of a game's many targets, in a scene that is never still.
+    pub recurs: bool,
     /// The hand stayed in the object until all was still.
     pub lingers: bool,
     /// What it is known to do.
@@ -26,7 +28,7 @@ pub struct Question<'a> {
 
 impl<'a> Question<'a> {
     pub fn new(kind: Kind, object: Option<&'a str>) -> Self {
-        Self { kind, object, item: None, is_hinted: true, lingers: false, expected: &[] }
+        Self { kind, object, item: None, is_hinted: true, recurs: false, lingers: false, expected: &[] }
     }
 
     /// What a first trial has shown is expected of the later ones, if nothing else is.
@@ -81,10 +83,12 @@ impl<'a> Question<'a> {
         if self.kind == Kind::Use && !counted.iter().any(|event| self.is_about(event)) {
             counted.drain(..).for_each(|event| reject(event, |effect| Reason::Elsewhere { effect }));
         }
-        // What the button fires hits whatever it is pointed at. Only an app that looks along the ray means that.
+        // What the button fires hits whatever it is pointed at. Only an app that looks along the ray means that, or one
+        // that keeps sending targets.
         let fires =
             self.kind == Kind::Select && recording.events.iter().any(|event| event.cause == Some(Cause::Projectile));
         if fires
+            && !(self.recurs && counted.iter().any(|event| self.is_about(event)))
             && !(self.is_hinted && counted.iter().any(|event| event.effect.is_evidence() && recording.is_prompt(event)))
         {
             counted.drain(..).for_each(|event| reject(event, |effect| Reason::Shot { effect }));
@@ -98,6 +102,7 @@ impl<'a> Question<'a> {
             event.effect.change == Change::Transform && event.node == recording.watched.first().copied()
         };
         match (self.kind, effect.change) {
+            _ if self.recurs && !self.is_about(event) && !event.rate.is_quiet => false,
             (Kind::Teleport, change) => change == Change::Viewer,
             (Kind::Fire | Kind::Socket | Kind::Custom, Change::Viewer) => false,
             // Being pushed is physics, and a bullet is made whatever it hits.

@@ -138,6 +138,7 @@ impl Knowledge {
         known.flow.recipe = flow.recipe.or(known.flow.recipe);
         if is_new {
             (known.flow.once, known.sure, known.sightings) = (flow.once, sure, Default::default());
+            known.flow.conditions.clone_from(&flow.conditions);
             (known.alone, known.reviewed, known.found_at) = (None, false, at);
         }
         if is_new || sure {

@@ -123,7 +123,7 @@ impl KnownFlow {
 pub fn may_unlock(flow: &Flow) -> bool {
     match flow.kind {
         Kind::Manipulate | Kind::Teleport => !flow.shows.is_empty(),
-        Kind::Custom | Kind::Socket => true,
+        Kind::Custom | Kind::Socket => flow.stretch().is_none(),
         _ => !flow.leaves_vr() && (flow.effects.is_empty() || flow.effects.iter().any(|effect| !effect.passing)),
     }
 }
@@ -240,6 +240,11 @@ impl Knowledge {
         self.flow_on(Kind::Manipulate, item)?.flow.recipe.map(|recipe| recipe.approach)
     }
 
+    /// Its object is any of the copies that the app keeps making.
+    pub fn recurs(&self, flow: &Flow) -> bool {
+        flow.objects().any(|id| self.objects.get(id).is_some_and(|object| object.recurring))
+    }
+
     pub fn is_needed(&self, id: &str) -> bool {
         self.flows.iter().any(|known| known.flow.needs.iter().any(|need| need == id))
     }
@@ -324,6 +329,7 @@ impl Knowledge {
         let is_exact = !self.is_loose && kept().all(|known| self.is_exact(known) || known.flow.effects.is_empty());
         let mut flows: Vec<_> =
             kept().map(|known| if is_exact { known.promised() } else { promise::loosened(known.promised()) }).collect();
+        flows.iter_mut().filter(|flow| self.recurs(flow)).for_each(promise::keep_hit);
         places::keep_used(&mut flows);
         let surfaces: Vec<_> =
             flows.iter().filter(|flow| flow.kind == Kind::Teleport).filter_map(|flow| flow.object.clone()).collect();

@@ -75,8 +75,9 @@ impl Knowledge {
         (flow.shows, flow.hides) = (Vec::from_iter(shown), Vec::from_iter(hidden));
     }
 
-    /// An object that is made of several comes and goes with them.
+    /// An object that is made of several comes and goes with them, and what was seen to happen to one happens to it.
     pub(super) fn adopt_parts(&mut self, whole: &SceneObject) {
+        self.flows.iter_mut().filter(|_| !self.is_loose).for_each(|known| known.rename(&whole.parts, &whole.id));
         let revealer = whole.parts.iter().find_map(|part| self.revealers.get(part)).cloned();
         if let Some(revealer) = revealer.filter(|_| whole.shape.is_none()) {
             self.revealers.entry(whole.id.clone()).or_insert(revealer);

@@ -168,6 +168,15 @@ impl KnownFlow {
         }
     }
 
+    /// Calls some objects by another's id in all its effects.
+    pub(super) fn rename(&mut self, old: &[String], new: &str) {
+        let Sightings { first, elsewhere, same, varied, .. } = &mut self.sightings;
+        let seen = [first, same, varied].into_iter().flatten().flatten().chain(elsewhere);
+        let effects = seen.chain(&mut self.flow.then).chain([&mut self.flow.effects]).flatten();
+        let own = effects.filter(|effect| effect.change != Change::Spawn && old.contains(&effect.object));
+        own.for_each(|effect| new.clone_into(&mut effect.object));
+    }
+
     /// The flow as a scene file is to have it.
     pub fn promised(&self) -> Flow {
         let is_own = self.origin != crate::scene::flow::Origin::Described || self.sightings.learned;
@@ -198,4 +207,13 @@ pub fn loosened(flow: Flow) -> Flow {
         .map(|effect| Effect { unprompted: false, after: None, from: None, to: None, ..effect.clone() })
         .collect();
     Flow { effects, then: Vec::new(), ..flow }
+}
+
+/// Scores, sparks and bonuses differ from one of a game's targets to the next, so only the hit itself is promised.
+pub fn keep_hit(flow: &mut Flow) {
+    let is_own = |effect: &Effect| flow.object.as_ref() == Some(&effect.object);
+    let evidence = flow.effects.iter().filter(|effect| effect.is_evidence());
+    let hit = evidence.min_by_key(|effect| (!is_own(effect), effect.passing, effect.change != Change::Removal));
+    (flow.effects, flow.then) =
+        (Vec::from_iter(hit.map(|hit| Effect { from: None, to: None, ..hit.clone() })), Vec::new());
 }

@@ -7,9 +7,9 @@ use glam::{Quat, Vec3};
 use super::Player;
 use super::listen::ON_RAY_METRES;
 use crate::motion::posture::Posture;
-use crate::scene::flow::{Change, Hand, Input};
+use crate::scene::flow::{Change, Hand, Input, Origin};
 use crate::scene::frame::{Handle, flags};
-use crate::scene::live::Node;
+use crate::scene::live::{Node, PAUSE_FRAMES};
 use crate::scene::naming::{Namer, fingerprint};
 
 /// How the head and hands are moved and turned to see what goes along.
@@ -59,6 +59,33 @@ impl Player {
             followers.iter().copied().filter(|&node| self.is_display_on_head(node, &followers)).collect();
         self.scene.mark_worn(&on_head, None);
         self.scene.mark_avatar(&followers);
+    }
+
+    /// Finds the boards that print where the hands are, among those that have been redrawn since a frame. They change
+    /// with every input, and so tell of none.
+    pub(super) async fn find_readouts(&mut self, since: u32) {
+        let is_promised = |mesh: Handle| {
+            let flows = self.knowledge.flows.iter().filter(|known| known.origin == Origin::Described);
+            let mut effects = flows.flat_map(|known| known.flow.states().flatten());
+            effects.any(|effect| effect.change == Change::Content && self.catalog.id_of(mesh) == Some(&effect.object))
+        };
+        let redrawn = self.scene.tangible().filter(|(_, node)| node.changed_since(Change::Content, since));
+        let mut boards: Vec<_> = redrawn.map(|(mesh, _)| mesh).filter(|&mesh| !is_promised(mesh)).collect();
+        let (home, mut away) = (self.posture, self.posture);
+        away.hands.iter_mut().for_each(|hand| hand.pose.position += SWAY.0);
+        let is_still = |player: &Self, mesh| {
+            player.scene.node(mesh).changed[Change::Content as usize] + PAUSE_FRAMES < player.now()
+        };
+        boards.retain(|&mesh| is_still(self, mesh));
+        for posture in [away, home].into_iter().filter(|_| !boards.is_empty()).collect::<Vec<_>>() {
+            let start = self.now();
+            self.glide_all(&posture, SWAY_FRAMES).await;
+            self.wait(2 * SWAY_FRAMES).await;
+            boards.retain(|&mesh| self.scene.node(mesh).changed_since(Change::Content, start) && is_still(self, mesh));
+        }
+        let baseline = &self.history.baseline;
+        boards.retain(|&mesh| baseline.rate(&baseline.channel(&self.scene, mesh, Change::Content)).is_quiet);
+        self.scene.mark_readouts(&boards);
     }
 
     /// Of what goes along with the player: whether it is a menu or a display before the eyes, or may come to hold one.

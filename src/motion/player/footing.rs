@@ -1,4 +1,5 @@
-//! Where the app has put the play area, and keeping a hand on its target while a ride carries the player along.
+//! Where the app has put the play area, and keeping a hand on its target while that moves, or a ride carries the
+//! player along.
 
 use glam::{Affine3A, Vec3};
 
@@ -22,6 +23,8 @@ pub struct Footing {
     tracking_from_posture: Affine3A,
     /// The target that the ride leaves behind, and where it is.
     anchor: Option<(Handle, Vec3)>,
+    /// The posture goes wherever that target does.
+    pursues: bool,
 }
 
 impl Default for Footing {
@@ -34,6 +37,7 @@ impl Default for Footing {
             is_displaced: false,
             tracking_from_posture: Affine3A::IDENTITY,
             anchor: None,
+            pursues: false,
         }
     }
 }
@@ -53,8 +57,18 @@ impl Footing {
         posture
     }
 
-    pub fn anchor_to(&mut self, mesh: Handle, centre: Vec3) {
-        self.anchor = Some((mesh, centre));
+    pub fn anchor_to(&mut self, mesh: Handle, centre: Vec3, pursues: bool) {
+        (self.anchor, self.pursues) = (Some((mesh, centre)), pursues);
+    }
+
+    /// Keeps up with a target that is pursued.
+    pub fn pursue(&mut self, centre: impl Fn(Handle) -> Vec3) {
+        let Some((mesh, was)) = self.anchor.filter(|_| self.pursues) else { return };
+        let (now, tracking_from_world) = (centre(mesh), self.world_from_tracking.inverse());
+        if now.is_finite() {
+            self.tracking_from_posture.translation += tracking_from_world.transform_vector3a((now - was).into());
+            self.anchor = Some((mesh, now));
+        }
     }
 
     /// Gives the posture that is the same without the anchor.
@@ -69,7 +83,7 @@ impl Footing {
     pub fn follow(&mut self, reported: Affine3A, frame: u32, centre: impl Fn(Handle) -> Option<Vec3>) -> bool {
         let has_moved =
             reported.matrix3.determinant() != 0.0 && !reported.abs_diff_eq(self.world_from_tracking, STILL_METRES);
-        if let Some((mesh, was)) = self.anchor {
+        if let Some((mesh, was)) = self.anchor.filter(|_| !self.pursues) {
             let (now, carried) = (centre(mesh), (reported * self.world_from_tracking.inverse()).transform_point3(was));
             let rides_along = has_moved && now.is_some_and(|now| now.distance(carried) < was.distance(carried) * 0.1);
             self.anchor = (!rides_along).then_some((mesh, now.unwrap_or(was)));

@@ -7,7 +7,7 @@ use glam::{Affine3A, EulerRot, Vec3};
 use super::Player;
 use super::notice::PLAYER;
 use crate::journal::knowledge::KnownFlow;
-use crate::motion::baseline::Baseline;
+use crate::motion::baseline::{Baseline, Channel, Rate};
 use crate::motion::history::{Beginning, Subject};
 use crate::motion::posture::FRAMES_PER_SECOND;
 use crate::motion::recording::{Cause, Event, Recording};
@@ -30,6 +30,8 @@ const RUNNING_FRAMES: u32 = 20;
 const MOST_EVENTS: usize = 2000;
 /// Of what changes all the time, a few are enough to explain a verdict.
 const MOST_CONSTANT_EVENTS: usize = 6;
+/// By the time that a hand has come to one of a game's targets, it may have no more than this left to live.
+const COPY_LIFE_FRAMES: f32 = 60.0;
 const MOST_ONSETS: usize = 12;
 
 impl Player {
@@ -61,7 +63,7 @@ impl Player {
         let mut constant = 0;
         let mut events = Vec::new();
         for (first, onsets, in_passing) in begun {
-            let rate = self.history.baseline.rate(&first.channel);
+            let rate = self.rate_of(&first.channel);
             let is_constant = !rate.is_quiet && rate.per_frame * crate::motion::recording::PROMPT_FRAMES as f32 >= 1.0;
             constant += usize::from(is_constant);
             if is_constant && constant > MOST_CONSTANT_EVENTS
@@ -141,10 +143,19 @@ impl Player {
     /// Gives the events of some recordings the rates that the baseline has learned since.
     pub fn update_rates(&self, recordings: &mut [Recording]) {
         for event in recordings.iter_mut().flat_map(|recording| &mut recording.events) {
-            let rate = self.history.baseline.rate(&event.channel);
-            if !event.rate.was_switched_on(rate) {
+            let rate = self.rate_of(&event.channel);
+            if !event.rate.was_switched_on(rate) && (event.rate.is_quiet || !rate.is_quiet) {
                 (event.rate, event.effect.unprompted) = (rate, !rate.is_quiet);
             }
+        }
+    }
+
+    /// A copy of a recurring object has a life of its own, also where the baseline has yet to see one end.
+    fn rate_of(&self, channel: &Channel) -> Rate {
+        let rate = self.history.baseline.rate(channel);
+        match self.catalog.owner(channel.node).is_some_and(|id| self.catalog.is_recurring(id)) {
+            true => Rate { per_frame: rate.per_frame.max(1.0 / COPY_LIFE_FRAMES), is_quiet: false },
+            false => rate,
         }
     }
 

@@ -53,6 +53,8 @@ pub enum Cue {
 pub struct Attempt {
     /// What an exception would be blamed on.
     pub subject: Option<String>,
+    /// The flow that the other hand is keeping up.
+    pub condition: Option<String>,
     /// What the input has met.
     pub contacts: Vec<Contact>,
     pub cues: Vec<(u32, String, Cue)>,

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::Player;
 use crate::motion::posture::{FRAMES_PER_SECOND, Pose, Posture, facing, level};
-use crate::scene::flow::{Approach, Hand, Input, Motion, Reach};
+use crate::scene::flow::{Approach, Button, Hand, Input, Motion, Reach};
 
 /// A brisk arm, in metres a second.
 const SPEED: f32 = 4.0;
@@ -16,6 +16,7 @@ const CLEARANCE: f32 = 0.12;
 /// measure from either; the others are the emulator's joints.
 const CONTROLLER_PALM: Vec3 = Vec3::new(0.0, -0.008, 0.025);
 const PINCH_POINT: Vec3 = Vec3::new(0.0, -0.025, -0.012);
+const LEFT_FIST: Vec3 = Vec3::new(-0.032, 0.02, 0.05);
 const LEFT_FINGERTIP: Vec3 = Vec3::new(0.031, 0.063, -0.041);
 
 fn between(from: Pose, to: Pose, share: f32) -> Pose {
@@ -44,13 +45,14 @@ impl Player {
     }
 
     fn tip_offset(&self, approach: Approach) -> Vec3 {
+        let of_hand = |left: Vec3| if approach.hand == Hand::Left { left } else { left.with_x(-left.x) };
         match (self.input, approach.reach, approach.button) {
             (Input::Gaze, ..) | (Input::Controllers, Reach::Near, None) => Vec3::ZERO,
             (_, Reach::Ray, _) => self.pointers[approach.hand as usize].origin,
             (Input::Controllers, Reach::Near, Some(_)) => CONTROLLER_PALM,
+            (Input::Hands, Reach::Near, Some(Button::Squeeze)) => of_hand(LEFT_FIST),
             (Input::Hands, Reach::Near, Some(_)) => PINCH_POINT,
-            (Input::Hands, Reach::Near, None) if approach.hand == Hand::Left => LEFT_FINGERTIP,
-            (Input::Hands, Reach::Near, None) => LEFT_FINGERTIP.with_x(-LEFT_FINGERTIP.x),
+            (Input::Hands, Reach::Near, None) => of_hand(LEFT_FINGERTIP),
         }
     }
 

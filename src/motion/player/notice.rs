@@ -78,6 +78,7 @@ impl Player {
         let walked = head_moved && (!gazes || last.head.position != self.posture.head.position);
         self.history.pass(&self.scene, walked, hand_moved || head_moved);
         self.follow_viewer(frame.world_from_tracking);
+        self.footing.pursue(|mesh| self.scene.node(mesh).centre);
         let hands = Hand::BOTH.map(|hand| self.ray(hand).0);
         let swapped = self.follow_swaps();
         for onset in self.scene.onsets.iter().filter(|onset| !swapped.contains(&onset.node)) {

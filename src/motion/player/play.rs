@@ -83,6 +83,7 @@ impl Player {
         Placing {
             centre: node.pose.transform_point3(self.scene.shapes.bounds(geometry).center()) + rotation * grip,
             rotation,
+            radius: node.radius,
             moved: node.changed[Change::Transform as usize],
         }
     }

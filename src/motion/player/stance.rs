@@ -9,7 +9,7 @@ use crate::motion::gesture::{BLINK, Move, STEADY, TAP};
 use crate::motion::posture::{Command, Pose, Posture, level};
 use crate::motion::recording::{CLOSING_FRAMES, Placing};
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Input, Kind, Reach, Recipe, Spot};
+use crate::scene::flow::{Approach, Hand, Input, Kind, Reach, Recipe, Spot};
 use crate::scene::frame::Handle;
 use crate::scene::naming::own_size;
 use crate::scene::point::{metres, point, vector};
@@ -108,6 +108,11 @@ impl Player {
         }
     }
 
+    /// Has the other hand do as this one does, or with none, lets each go its own way.
+    pub fn lead_with(&mut self, hand: Option<Hand>) {
+        self.attempt.leading_hand = hand;
+    }
+
     /// Stands in the middle of the play area: apps that move the rig, not the head, to a target assume so.
     pub async fn stand_at_origin(&mut self) {
         self.posture = self.footing.let_go_of_anchor(self.posture);
@@ -116,10 +121,11 @@ impl Player {
         }
     }
 
-    /// Keeps the hands by an object while a ride carries the player on.
+    /// Keeps the hands by an object while a ride carries the player on, or while it is a game's moving target.
     pub fn stay_with(&mut self, body: &Body) {
-        if self.is_on_a_ride() {
-            self.footing.anchor_to(body.lead(), self.scene.node(body.lead()).centre);
+        let pursues = self.catalog.is_recurring(&body.id);
+        if pursues || self.is_on_a_ride() {
+            self.footing.anchor_to(body.lead(), self.scene.node(body.lead()).centre, pursues);
         }
     }
 

@@ -13,6 +13,9 @@ use crate::scene::frame::Role;
 
 /// An app sets itself up in a session's first frames, and what it has dropped comes to rest.
 const SETTING_UP: [Move; 2] = [Move::Wait(10), Move::Settle { quiet: 15, most: 110 }];
+/// A game may bring its bonus only now and then. It is looked for at intervals of the second.
+const COPY_FRAMES: u32 = 2700;
+const GLANCE_FRAMES: u32 = 10;
 
 impl Player {
     /// Lets the scene come to rest, gives the baseline its first look, and finds what shows the player.
@@ -28,8 +31,10 @@ impl Player {
         }
         self.wait(LATE_FRAMES).await;
         self.footing.viewpoint = self.head();
+        let still = self.now();
         self.find_avatar(0).await;
         self.survey();
+        self.find_readouts(still).await;
         self.mishaps.excuse_so_far();
     }
 
@@ -37,10 +42,33 @@ impl Player {
     pub fn survey(&mut self) {
         Hand::BOTH.into_iter().for_each(|hand| self.find_worn(hand));
         self.scene.remember_new();
-        let objects = self.catalog.survey(&self.scene);
+        let (scene, baseline, knowledge) = (&self.scene, &self.history.baseline, &self.knowledge);
+        let comes_by_itself = |mesh| {
+            baseline.is_newborn(scene, mesh) && !baseline.rate(&baseline.channel(scene, mesh, Change::Spawn)).is_quiet
+        };
+        let is_used = |id: &str| knowledge.flows.iter().any(|known| known.flow.objects().any(|own| own == id));
+        let mut objects = self.catalog.survey_recurring(scene, comes_by_itself, is_used);
+        objects.extend(self.catalog.survey(scene));
         if !objects.is_empty() {
             self.record(Entry::Seen { objects });
         }
+    }
+
+    /// Waits for a copy of a recurring object, and lets the object be that one.
+    pub async fn single_out(&mut self, id: &str) -> bool {
+        for _ in 0..COPY_FRAMES / GLANCE_FRAMES {
+            self.survey();
+            if self.catalog.single_out(id) {
+                return true;
+            }
+            self.dwell(GLANCE_FRAMES).await;
+        }
+        false
+    }
+
+    /// It is not in the scene, and no copy will come in its place.
+    pub fn is_gone(&self, id: &str) -> bool {
+        self.body(id).is_none() && !self.catalog.is_recurring(id)
     }
 
     /// Waits out what a flow has set off, late effects too if `long`, and takes stock.
@@ -77,7 +105,9 @@ impl Player {
 
     /// Notes a flow that the app has just shown, and what declared it if anything did. With `delays`, it is a claim
     /// that a fresh scene has yet to bear out.
-    pub fn activate(&mut self, flow: Flow, delays: Option<Vec<Delay>>) {
+    pub fn activate(&mut self, mut flow: Flow, delays: Option<Vec<Delay>>) {
+        flow.conditions
+            .extend(self.attempt.condition.clone().filter(|id| *id != flow.id && flow.conditions.is_empty()));
         if self.knowledge.flow(&flow.id).is_none()
             && let Some(by) = self.declarer(&flow)
         {

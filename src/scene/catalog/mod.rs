@@ -1,5 +1,6 @@
 //! Which meshes of the live scene are which object.
 
+mod recurring;
 mod survey;
 mod wholes;
 
@@ -45,6 +46,7 @@ pub struct Catalog {
     due: BTreeSet<String>,
     /// Those that the attempt under way seems to have left behind.
     left: BTreeSet<String>,
+    recurrences: recurring::Recurrences,
     /// The frame of the last survey.
     surveyed: Option<u32>,
 }
@@ -160,8 +162,9 @@ impl Catalog {
         (!meshes.is_empty()).then(|| Body { id: object.id.clone(), meshes })
     }
 
+    /// Leaves out what recurs, since any copy may be gone in a moment.
     pub fn bodies<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Body> + 'a {
-        self.objects().filter_map(|object| self.body(scene, &object.id))
+        self.objects().filter(|object| !object.recurring).filter_map(|object| self.body(scene, &object.id))
     }
 
     fn unused_id(&self, stem: &str, next: &mut u32) -> String {

@@ -36,6 +36,7 @@ impl Catalog {
         let arrivals: Vec<_> = scene
             .tangible()
             .filter(|(mesh, _)| !self.ids.contains_key(mesh) && self.copies.get(mesh).is_none_or(is_gone))
+            .filter(|(mesh, _)| !self.recurrences.meshes.contains(mesh))
             .filter(|(_, node)| {
                 let flying = node.changed_since(Change::Transform, scene.frame.saturating_sub(5));
                 !(spawned && flying && scene.frame - node.born < LONGEST_FLIGHT_FRAMES)
@@ -66,7 +67,7 @@ impl Catalog {
         let (arrivals, seen): (Vec<_>, Vec<_>) = seen.into_iter().unzip();
         let groups = self.described_groups(scene);
         let is_mesh = |object: &&SceneObject| {
-            (object.shape.is_some() || object.parts.is_empty()) && !groups.contains_key(&object.id)
+            (object.shape.is_some() || object.parts.is_empty()) && !groups.contains_key(&object.id) && !object.recurring
         };
         let wanted: Vec<_> = self.objects.values().filter(|object| is_gone(&object.id)).filter(is_mesh).collect();
         let prospect = |object: &SceneObject| match object {
@@ -80,7 +81,8 @@ impl Catalog {
         };
         let matches = recognise(&wanted, &seen, prospect);
         let matches: Vec<_> = matches.into_iter().map(|index| index.map(|index| wanted[index].id.clone())).collect();
-        let is_original = |object: &&SceneObject| object.spawned && prospect(object) != Prospect::Elsewhere;
+        let is_original =
+            |object: &&SceneObject| object.spawned && !object.recurring && prospect(object) != Prospect::Elsewhere;
         let originals: Vec<_> = self.objects.values().filter(is_original).cloned().collect();
         let mut news = Vec::new();
         let mut namesakes = HashMap::new();

@@ -3,10 +3,11 @@ import { mat4 } from "gl-matrix";
 import * as iwer from "iwer";
 import { P_DEVICE, P_GAMEPAD, P_INPUT_SOURCE, P_SPACE } from "iwer";
 import { XRController } from "iwer/lib/device/XRController.js";
-import { XRHandInput, oculusHandConfig } from "iwer/lib/device/XRHandInput.js";
+import { XRHandInput } from "iwer/lib/device/XRHandInput.js";
 import type { GamepadButton } from "iwer/lib/gamepad/Gamepad.js";
 import type { Hand, Sources } from "../../../pkg/protocol.d.ts";
 import { defineGetter } from "../native.ts";
+import { handConfig } from "./fist.ts";
 import { adopt } from "./poses.ts";
 
 /** Places in a hand's row of the controls. */
@@ -48,7 +49,6 @@ export class Source {
   private readonly axes: number[] = [];
   private readonly gamepad: iwer.XRInputSource["gamepad"];
   private readonly hand: XRHandInput | undefined;
-  private handShape = -1;
   private closure = 0;
 
   constructor(
@@ -69,7 +69,7 @@ export class Source {
       this.input = new iwer.XRInputSource(none, kind as RayMode, ["generic-button"], space());
       this.input[P_INPUT_SOURCE].gripSpace = new iwer.XRSpace(this.input.targetRaySpace);
     } else {
-      this.hand = new XRHandInput(oculusHandConfig, side as Handedness, tracking);
+      this.hand = new XRHandInput(handConfig, side as Handedness, tracking);
       this.input = this.hand.inputSource;
     }
     const parts = this.input[P_INPUT_SOURCE];
@@ -99,7 +99,8 @@ export class Source {
       const control = BUTTONS[index];
       if (control) (buttons[index] as GamepadButton)[P_GAMEPAD].value = focused ? controls[row + control] : 0;
     }
-    if (this.hand) return this.shapeHand(this.hand, controls[row + CONTROL.pointing]);
+    const pose = controls[row + CONTROL.squeeze] ? "fist" : controls[row + CONTROL.pointing] ? "point" : "default";
+    if (this.hand) return this.shapeHand(this.hand, pose);
     this.axes[2] = focused ? controls[row + CONTROL.x] : 0;
     this.axes[3] = focused ? controls[row + CONTROL.y] : 0;
     (buttons[3] as GamepadButton)[P_GAMEPAD].touched = this.axes[2] !== 0 || this.axes[3] !== 0;
@@ -110,13 +111,11 @@ export class Source {
     if (this.gamepad) this.gamepad[P_GAMEPAD].connected = false;
   }
 
-  private shapeHand(hand: XRHandInput, pointing: number): void {
-    const pinched = hand.pinchValue;
+  private shapeHand(hand: XRHandInput, pose: string): void {
+    const [pinched, before] = [hand.pinchValue, this.closure];
     this.closure = Math.max(pinched, OPENING.find((closure) => closure < this.closure) ?? 0);
-    const shape = pointing * 2 + this.closure;
-    if (shape === this.handShape) return;
-    this.handShape = shape;
-    hand.poseId = pointing ? "point" : "default";
+    if (pose === hand.poseId && this.closure === before) return;
+    hand.poseId = pose;
     // IWER shapes the hand by its button, which must not lag.
     const button = (this.gamepad?.buttons[0] as GamepadButton)[P_GAMEPAD];
     button.value = this.closure;
