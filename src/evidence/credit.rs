@@ -5,6 +5,7 @@ use parry3d::bounding_volume::BoundingVolume;
 use super::judges::answer::{Answer, is_jump};
 use super::landing::credit_jump;
 use super::trials::{Act, Trials, adopt};
+use crate::journal::knowledge::KnownFlow;
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
 use crate::motion::player::Player;
@@ -187,5 +188,7 @@ fn whole_of(player: &Player, body: &Body, effects: &[Effect]) -> Option<String> 
 fn is_known_to_answer(player: &Player, body: &Body, seen: &[Effect]) -> bool {
     let presses = [Kind::Select, Kind::Poke].into_iter().filter_map(|kind| player.knowledge().flow_on(kind, &body.id));
     let lasts = |effects: &[Effect]| effects.iter().any(|effect| !effect.passing && effect.after.is_none());
-    presses.filter(|known| known.is_believed()).any(|known| !known.only_flashes() || !lasts(seen))
+    // What a board did once says nothing of what it does with a tool chosen.
+    let stands = |known: &&KnownFlow| known.is_believed() && !(known.flow.once && player.is_ground(&body.meshes));
+    presses.filter(stands).any(|known| !known.only_flashes() || !lasts(seen))
 }

@@ -44,7 +44,7 @@ const MARGIN_FRAMES: u32 = 20;
 const STAGGER_FRAMES: u32 = 7;
 /// So many copies of a recurring object may go before the hand is ready, and it waits by one for less than the second.
 const MOST_ESCAPES: usize = 4;
-const LONGEST_STALK_FRAMES: u32 = 53;
+const LONGEST_STALK_FRAMES: u32 = 23;
 
 /// An input that can be made again.
 #[derive(Clone, Copy)]

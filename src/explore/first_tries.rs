@@ -14,8 +14,8 @@ use crate::scene::flow::{Approach, Hand, Input, Kind, Origin};
 
 /// So many recurring objects are tried without a hint.
 const MOST_RECURRING: usize = 8;
-/// One that answers is hit this many times more.
-const MOST_HITS: u32 = 12;
+/// One that answers has its flow performed this many times more.
+const MOST_HITS: u32 = 4;
 
 impl Agenda {
     /// Posture first: what each button does in empty space. The right hand goes last, since some toolkits give the

@@ -116,7 +116,7 @@ impl Agenda {
                 && player.scene.is_hinted(meshes[0])
                 && !player.scene.declares(meshes[0], Role::Teleport)
                 && !self.explored.contains(id)
-                && player.knowledge().flows_of(id).next().is_none()
+                && player.knowledge().flows_of(id).all(|known| known.flow.once || !known.is_believed())
         };
         grounds.iter().filter(is_board).map(|ground| Step::Probe { object: ground.id.clone(), approach }).collect()
     }

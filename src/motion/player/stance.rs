@@ -142,6 +142,11 @@ impl Player {
         let (from, since) = (self.scene.node(body.lead()).centre, self.now());
         self.stay_with(body);
         let (mut stance, space) = (self.stance(body, approach, aim), self.world_from_tracking());
+        // A game's target waits for no walk and no hover.
+        if self.catalog.is_recurring(&body.id) {
+            self.make(approach, &[], &[Move::Glide(stance.poised, CLOSING_FRAMES), BLINK]).await;
+            return stance;
+        }
         self.make(approach, &[], &[Move::Travel { to: stance.poised, walk }, BLINK]).await;
         self.find_cursors(approach.hand, since, &body.meshes);
         self.make(approach, &[], &[STEADY]).await;

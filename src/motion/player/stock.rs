@@ -16,6 +16,8 @@ const SETTING_UP: [Move; 2] = [Move::Wait(10), Move::Settle { quiet: 15, most: 1
 /// A game may bring its bonus only now and then. It is looked for at intervals of the second.
 const COPY_FRAMES: u32 = 2700;
 const GLANCE_FRAMES: u32 = 10;
+/// A copy older than the first may be about to go, so a younger one is awaited for as long as the second.
+const YOUNG_FRAMES: (u32, u32) = (50, 240);
 
 impl Player {
     /// Lets the scene come to rest, gives the baseline its first look, and finds what shows the player.
@@ -56,9 +58,10 @@ impl Player {
 
     /// Waits for a copy of a recurring object, and lets the object be that one.
     pub async fn single_out(&mut self, id: &str) -> bool {
-        for _ in 0..COPY_FRAMES / GLANCE_FRAMES {
+        for waited in (0..COPY_FRAMES).step_by(GLANCE_FRAMES as usize) {
             self.survey();
-            if self.catalog.single_out(id) {
+            let age = self.catalog.single_out(id).map(|mesh| self.now() - self.scene.node(mesh).born);
+            if age.is_some_and(|age| age < YOUNG_FRAMES.0 || waited > YOUNG_FRAMES.1) {
                 return true;
             }
             self.dwell(GLANCE_FRAMES).await;

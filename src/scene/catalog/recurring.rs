@@ -113,14 +113,14 @@ impl Catalog {
         lately.map(|(id, &(mesh, _))| (id, mesh))
     }
 
-    /// Lets a recurring object be its youngest copy. Says whether the last survey saw one.
-    pub fn single_out(&mut self, id: &str) -> bool {
+    /// Lets a recurring object be its youngest copy. Gives that, if the last survey saw one.
+    pub fn single_out(&mut self, id: &str) -> Option<Handle> {
         let youngest = self.recurrences.youngest.get(id).filter(|(_, seen)| Some(*seen) == self.surveyed);
-        let Some(&(mesh, _)) = youngest else { return false };
+        let &(mesh, _) = youngest?;
         if let Some(former) = self.meshes.insert(id.to_owned(), mesh) {
             self.ids.remove(&former);
         }
         self.ids.insert(mesh, id.to_owned());
-        true
+        Some(mesh)
     }
 }
