@@ -6,7 +6,7 @@ use crate::journal::omission::{MOST_CANDIDATES, Omission, SCENERY_METRES};
 use crate::motion::approaches::approaches;
 use crate::motion::player::Player;
 use crate::scene::catalog::Body;
-use crate::scene::flow::Button::{Squeeze, Trigger};
+use crate::scene::flow::Button::{Squeeze, StickSideways, Trigger};
 use crate::scene::flow::Reach::{Near, Ray};
 use crate::scene::flow::{Approach, Change, Hand, Input, Kind};
 use crate::scene::frame::{Role, flags};
@@ -98,12 +98,15 @@ impl Candidate {
     }
 
     pub fn is_parting(&self, player: &Player) -> bool {
-        let label = player.catalog.object(&self.body.id).and_then(|object| object.label.as_deref());
-        topic(label.unwrap_or_default()).split(' ').any(|word| PARTING_WORDS.contains(&word))
+        topic(self.label(player)).split(' ').any(|word| PARTING_WORDS.contains(&word))
+    }
+
+    fn label<'a>(&self, player: &'a Player) -> &'a str {
+        player.catalog.object(&self.body.id).and_then(|object| object.label.as_deref()).unwrap_or_default()
     }
 
     /// The right hand's approaches come first. A ray comes before a touch, since what answers both is a select,
-    /// and a hand inside an object casts its ray from there too.
+    /// and a hand inside an object casts its ray from there too. A control that names the stick gets that first.
     pub fn approaches(&self, player: &Player, input: Input) -> Vec<Approach> {
         let lead = player.scene.node(self.body.lead());
         let ways: &[_] = match self.rank {
@@ -135,7 +138,9 @@ impl Candidate {
                 || flashes.is_some_and(|recipe| recipe.approach == *approach)
                 || !declared_select && approach.button == Some(Squeeze) && approach.hand == Hand::Right
         };
-        approaches(input, ways)
+        let names_stick = self.rank == Rank::Hinted && self.label(player).to_lowercase().contains("stick");
+        let stick = names_stick.then_some((Ray, Some(StickSideways)));
+        approaches(input, &Vec::from_iter(stick.into_iter().chain(ways.iter().copied())))
             .into_iter()
             .filter(is_open)
             .filter(|approach| !lead.worn || approach.hand == self.hand)

@@ -200,6 +200,32 @@ test("the trigger pinches a hand, also one with no gamepad, and the hand opens g
   assert.ok(opening[0] < 0.025 && Math.abs(opening[3] - open) < 0.001, opening.join());
 });
 
+test("the grip closes a hand to a fist, which is no pinch", async () => {
+  const seen = await browser.play(
+    withHands,
+    function* (page) {
+      const gaps = {};
+      app.onFrame = (frame) => {
+        const { hand } = app.source("right");
+        for (const [from, to] of [
+          ["wrist", "index-finger-tip"],
+          ["wrist", "ring-finger-tip"],
+          ["thumb-tip", "index-finger-tip"],
+        ]) {
+          const { x, y, z } = frame.getJointPose(hand.get(from), hand.get(to)).transform.position;
+          gaps[`${from} ${to}`] = Math.hypot(x, y, z);
+        }
+      };
+      page.set("right", "squeeze", 1);
+      yield* page.frames(2);
+      return { gaps: Object.values(gaps), log: app.log };
+    },
+    { sources: "hands" },
+  );
+  assert.ok(seen.gaps[0] < 0.1 && seen.gaps[1] < 0.1 && seen.gaps[2] > 0.025, seen.gaps.join());
+  assert.ok(!seen.log.some((type) => /select|squeeze/.test(type)));
+});
+
 test("optional features that are not emulated are not granted", async () => {
   const features = await browser.play(withHands, function* (page) {
     yield;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ghosthand::scene::flow::Button;
 use glam::Vec3;
 
 use super::app::{App, facing, spot};
@@ -82,4 +83,24 @@ fn the_tab_that_is_open_at_first_needs_only_the_other_tab() {
 fn the_sign_on_a_slow_door_is_no_flow_of_its_own() {
     let flows = explore(&App { script: Some(slow_door), hints: true, ..App::default() }).flows();
     assert_eq!(Vec::from_iter(flows.into_keys()), ["select:back", "select:door"]);
+}
+
+/// A row of a settings page says how it is worked, and the stick that it names turns the player otherwise.
+fn setting(stage: &mut Stage) -> Script {
+    let row = stage.add(Node { text: Some("Volume (right stick)".to_owned()), ..control("volume", 0) });
+    Box::new(move |stage| {
+        let hand = stage.controllers[1];
+        match hand.went_down(Button::StickSideways) {
+            true if hand.target == Some(row) => stage.edit(row).colour += 1,
+            true => stage.rig.x += 0.1,
+            false => {}
+        }
+    })
+}
+
+#[test]
+fn a_control_that_names_the_stick_is_worked_with_it() {
+    assert!(
+        explore(&App { script: Some(setting), hints: true, ..App::default() }).flows().contains_key("select:volume")
+    );
 }

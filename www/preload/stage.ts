@@ -83,7 +83,8 @@ export class Stage {
       family.owner ??= window;
       return family.owner === window;
     };
-    this.emulator = new Emulator({ sources, clock, outbox, onThrow: exceptions.thrown, claim });
+    const onEnd = () => this.wasInSession && this.noteSession();
+    this.emulator = new Emulator({ sources, clock, outbox, onThrow: exceptions.thrown, onEnd, claim });
     keepCallers();
   }
 

@@ -26,8 +26,6 @@ const MOST_EXCEPTIONS: usize = 40;
 const MUZZLE_METRES: f32 = 0.4;
 /// A pointer lies on few things at once.
 const MOST_SWAPS: usize = 8;
-/// The frames in which the end of a session plays out.
-const LEAVING_FRAMES: u32 = 2;
 /// No dash takes longer. What carries the player on for this long is a ride.
 pub const DASH_FRAMES: u32 = 120;
 /// What the player is called in an effect.
@@ -42,8 +40,8 @@ pub struct Mishaps {
     thrown_unasked: BTreeSet<String>,
     /// The nodes whose pose is no number, and since when. The scene's root stands for the player.
     invalid: Vec<(Handle, u32)>,
-    /// The frame in which the app itself ended the session.
-    shown_out: Option<u32>,
+    /// The app itself has ended the session, and its listeners for that have run.
+    is_shown_out: bool,
 }
 
 impl Mishaps {
@@ -204,10 +202,9 @@ impl Player {
     }
 
     fn hear(&mut self, event: PageEvent) {
-        let now = self.now();
         match event {
-            // Once the app has shown the player out the episode is over, and input that was under way is stale.
-            PageEvent::Exception { .. } if self.mishaps.shown_out.is_some_and(|at| now > at + LEAVING_FRAMES) => {}
+            // Once the app has shown the player out the episode is over, and what the flat page does is not under test.
+            PageEvent::Exception { .. } if self.mishaps.is_shown_out => {}
             PageEvent::Exception { message, stack } => {
                 let signature = format!("{message}\n{stack}");
                 self.mishaps.count += u32::from(!self.mishaps.thrown_unasked.contains(&signature));
@@ -221,7 +218,7 @@ impl Player {
             PageEvent::SessionStarted => self.in_session = true,
             PageEvent::SessionEnded => {
                 self.in_session = false;
-                self.mishaps.shown_out = (!matches!(self.disturbance, Some((Disturbance::ReEnter, _)))).then_some(now);
+                self.mishaps.is_shown_out = !matches!(self.disturbance, Some((Disturbance::ReEnter, _)));
                 self.note_named("session", Change::LeftVr, Affine3A::IDENTITY);
             }
             PageEvent::ContextLost => {

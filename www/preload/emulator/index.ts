@@ -19,6 +19,8 @@ export interface EmulatorOptions {
   clock: Clock;
   outbox: Outbox;
   onThrow(error: unknown): void;
+  /** A session has ended, and the app has been told. */
+  onEnd(): void;
   /** Called before an immersive session is granted, which it is only if this returns true. */
   claim(): boolean;
 }
@@ -57,6 +59,7 @@ export class Emulator {
       claim,
       started: (session) => this.start(session),
       ending: (session) => this.finish(session),
+      ended: options.onEnd,
       refused: (reason) => (this.refusal = reason),
       notice: outbox.notice,
     });

@@ -18,6 +18,8 @@ export interface SessionListener {
   claim(): boolean;
   started(session: iwer.XRSession): void;
   ending(session: iwer.XRSession): void;
+  /** The app's listeners have heard of it. */
+  ended(): void;
   refused(reason: string): void;
   notice(text: string): void;
 }
@@ -80,7 +82,9 @@ export function correctSessions(device: iwer.XRDevice, clock: Clock, listener: S
         await later();
         listener.ending(this);
         if (state.activeSession === this) state.activeSession = undefined;
-        return original.call(this);
+        const result = original.call(this);
+        listener.ended();
+        return result;
       },
   );
   defineGetter(iwer.XRSession.prototype, "inputSources", function () {
