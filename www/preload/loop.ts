@@ -1,5 +1,6 @@
 // One episode: enter VR, then pass frames to the core and its answers to the emulator, until it is over.
 import type { Assignment, Command, PageMessage } from "../../pkg/protocol.d.ts";
+import { DrawAdapter } from "./adapters/draws/adapter.ts";
 import { Engines } from "./adapters/index.ts";
 import { type Core, type Episode, WAITING } from "./core.ts";
 import { Entrance, type Failure, type Search } from "./entering/entrance.ts";
@@ -85,7 +86,7 @@ export class Loop {
     this.engines.attachLate();
     for (let frame = 0; frame < WARM_UP_FRAMES; frame++) yield* stage.frame();
     for (let frame = 0; frame < MOST_STARTING_FRAMES && this.engines.isStarting; frame++) yield* stage.frame();
-    const observer = new Observer(() => this.engines.findAdapter(), stage.emulator, stage.outbox.notice);
+    const observer = yield* this.startObserving();
     const facts = { ...observer.facts(), ...session, title: document.title };
     const episode = (this.episode = new core.Episode(this.assignment.brief, facts, observer.triangles, observer.looks));
     for (;;) {
@@ -100,6 +101,18 @@ export class Loop {
       episode.writeControls(stage.emulator.controls);
       yield* stage.frame();
     }
+  }
+
+  private *startObserving(): Routine<Observer> {
+    const { engines, stage } = this;
+    const observer = new Observer(() => engines.findAdapter(), stage.emulator, stage.outbox.notice);
+    if (observer.hasAdapter) {
+      engines.tap.remove();
+      return observer;
+    }
+    const draws = new DrawAdapter(engines.tap, stage.emulator);
+    yield* draws.lookAround(() => stage.frame());
+    return new Observer(() => draws, stage.emulator, stage.outbox.notice);
   }
 
   private *enter(): Routine<Failure | undefined> {

@@ -106,7 +106,7 @@ export class Stage {
     }
     clock.reachFrame();
     while (clock.runAnimation()) yield;
-    if (emulator.updateInputs()) {
+    if (emulator.updateInputs(drawing.shown)) {
       yield;
       if (this.isBusy) yield* this.settle();
     }

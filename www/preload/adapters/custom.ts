@@ -54,7 +54,7 @@ interface Node {
   handle: number;
 }
 
-export const findUserAdapter = () => (window as { ghosthandAdapter?: UserAdapter }).ghosthandAdapter;
+export const findUserAdapter = () => (window as { ghosthandAdapter?: UserAdapter | "webgl" }).ghosthandAdapter;
 
 export class CustomAdapter implements Adapter<Node> {
   readonly engine: string;

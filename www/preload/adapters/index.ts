@@ -4,6 +4,7 @@ import type { Adapter } from "../scene/adapter.ts";
 import { BabylonAdapter } from "./babylon/adapter.ts";
 import { BabylonWatch } from "./babylon/watch.ts";
 import { CustomAdapter, findUserAdapter } from "./custom.ts";
+import { Tap } from "./draws/tap.ts";
 import { PlayCanvasAdapter } from "./playcanvas/adapter.ts";
 import { PlayCanvasWatch } from "./playcanvas/watch.ts";
 import { ThreeAdapter } from "./three/adapter.ts";
@@ -12,10 +13,15 @@ import { Handles } from "./three/handles.ts";
 import { IwsdkAdapter, IwsdkWatch } from "./three/iwsdk.ts";
 import { PmndrsAdapter, usesPmndrs } from "./three/pmndrs.ts";
 import { ThreeWatch } from "./three/watch.ts";
+import { WonderlandAdapter, findWonderland } from "./wonderland/adapter.ts";
 
 /** Make it before the app's scripts run. */
 export class Engines {
-  private three = new ThreeWatch((renderer) => spareThree(renderer, this.isThorough));
+  /** It must hear a page from the start, before it is known whether an engine's adapter will serve. */
+  readonly tap = new Tap();
+  private three = new ThreeWatch((renderer) =>
+    spareThree(renderer, () => this.tap.onDraw !== undefined || this.isThorough()),
+  );
   private handles = new Handles();
   private iwsdk = new IwsdkWatch();
   private babylon = new BabylonWatch();
@@ -35,15 +41,17 @@ export class Engines {
     return this.three.isFollowing && !isFound;
   }
 
-  /** Call it once the app has drawn a frame in its session. */
+  /** Call it once the app has drawn a frame in its session. With none, the draws are all there is to go by. */
   findAdapter(): Adapter | undefined {
     const user = findUserAdapter();
-    if (user) return new CustomAdapter(user);
+    if (user) return user === "webgl" ? undefined : new CustomAdapter(user);
     const experience = this.babylon.find();
     if (experience) {
       spareBabylon(experience.manager.scene);
       return new BabylonAdapter(this.babylon, experience);
     }
+    const wonderland = findWonderland();
+    if (wonderland) return new WonderlandAdapter(wonderland);
     const app = this.playCanvas.find();
     if (app) return new PlayCanvasAdapter(app);
     const [scene] = this.three.takeScenes();

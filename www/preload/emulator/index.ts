@@ -6,6 +6,7 @@ import { P_DEVICE, P_SESSION, P_SPACE, P_SYSTEM } from "iwer";
 import type { Hand, Sources, Visibility } from "../../../pkg/protocol.d.ts";
 import type { Outbox } from "../events/outbox.ts";
 import type { Clock } from "../time/clock.ts";
+import { giveLayersFramebuffers } from "./framebuffer.ts";
 import { type Equipment, Inputs } from "./inputs.ts";
 import { correctPoses, trackingFromSpace } from "./poses.ts";
 import { clearCanvas, correctSessions, guardListeners, prepareFrame, runFrame } from "./sessions.ts";
@@ -33,6 +34,8 @@ export class Emulator {
   );
   /** While lost, the viewer and the input sources have no pose. */
   trackingLost = false;
+  /** Frames that nobody will look at have nearly half of all directions in view. */
+  seesWide = false;
   /** The app has used `navigator.xr`. */
   asked = false;
   /** Why the app's last request for a session was refused. */
@@ -53,6 +56,7 @@ export class Emulator {
       isTracked: () => !this.trackingLost,
       seenFrom: (space) => (this.viewedFrom = space),
     });
+    giveLayersFramebuffers();
     guardListeners(options.onThrow);
     correctSessions(this.device, clock, {
       asked: () => (this.asked = true),
@@ -77,6 +81,15 @@ export class Emulator {
 
   get canvas(): HTMLCanvasElement | OffscreenCanvas | undefined {
     return this.device.activeSession?.renderState.baseLayer?.context.canvas;
+  }
+
+  /** That of both eyes, in this frame. */
+  get projection(): mat4 | undefined {
+    return this.device.activeSession?.[P_SESSION].projectionMatrices.left;
+  }
+
+  get trackingFromHead(): mat4 {
+    return this.device.viewerSpace[P_SPACE].offsetMatrix;
   }
 
   get isContextLost(): boolean {
@@ -116,10 +129,10 @@ export class Emulator {
   }
 
   /** The first half of a frame: poses, sources and their events. Tells whether there were events. */
-  updateInputs(): boolean {
+  updateInputs(isDrawn: boolean): boolean {
     readPose(this.device.viewerSpace[P_SPACE].offsetMatrix, this.controls, 0);
     const session = this.device.activeSession;
-    if (!session || !this.inputs || !prepareFrame(session)) return false;
+    if (!session || !this.inputs || !prepareFrame(session, this.seesWide && !isDrawn)) return false;
     return this.inputs.update(this.controls, this.device.visibilityState === "visible", this.options.clock.now);
   }
 

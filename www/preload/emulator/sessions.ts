@@ -10,6 +10,7 @@ import { invalidState } from "./poses.ts";
 const EMULATED = ["viewer", "local", "local-floor", "bounded-floor", "unbounded", "hand-tracking", "anchors"];
 /** Granted only to an app that cannot do without them. The room is a bare floor, and there are only base layers. */
 const ROUGHLY_EMULATED = ["hit-test", "plane-detection", "mesh-detection", "dom-overlay", "layers"];
+const WIDE_RADIANS = 2.8;
 
 export interface SessionListener {
   /** The app has used `navigator.xr`. */
@@ -93,7 +94,10 @@ export function correctSessions(device: iwer.XRDevice, clock: Clock, listener: S
 }
 
 /** Applies what `updateRenderState` asked for, and returns the context to draw with, if the app has given one. */
-export function prepareFrame(session: iwer.XRSession): WebGLRenderingContext | WebGL2RenderingContext | undefined {
+export function prepareFrame(
+  session: iwer.XRSession,
+  isWide = false,
+): WebGLRenderingContext | WebGL2RenderingContext | undefined {
   const state = session[P_SESSION];
   const isChanged = state.pendingRenderState !== null;
   state.renderState = state.pendingRenderState ?? state.renderState;
@@ -104,7 +108,7 @@ export function prepareFrame(session: iwer.XRSession): WebGLRenderingContext | W
   if (isChanged && state.mode !== "inline" && canvas instanceof HTMLCanvasElement && !canvas.isConnected) {
     if (canvas.width !== innerWidth) Object.assign(canvas, { width: innerWidth, height: innerHeight });
   }
-  const fieldOfView = inlineVerticalFieldOfView ?? state.device.fovy;
+  const fieldOfView = isWide ? WIDE_RADIANS : (inlineVerticalFieldOfView ?? state.device.fovy);
   const { left, right, none } = state.projectionMatrices;
   mat4.perspective(left, fieldOfView, canvas.width / canvas.height || 1, depthNear, depthFar);
   mat4.copy(right, left);

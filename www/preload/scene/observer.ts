@@ -1,4 +1,4 @@
-// What the core is told after each frame. Without an adapter, or with one that fails, that is only the player's place.
+// What the core is told after each frame.
 import { mat4, vec3 } from "gl-matrix";
 import type { Hand, Introductions, Look, PageFacts } from "../../../pkg/protocol.d.ts";
 import type { Emulator } from "../emulator/index.ts";
@@ -43,6 +43,10 @@ export class Observer {
     this.guard(() => (this.adapter = findAdapter()));
     // The first walk is made now, so that the facts name no engine whose scene cannot be read.
     this.look(true);
+  }
+
+  get hasAdapter(): boolean {
+    return this.adapter !== undefined;
   }
 
   facts(): PageFacts {
@@ -127,12 +131,13 @@ export class Observer {
   }
 
   /**
-   * Before the first frame this leaves an engine-less run. Later, a scene that froze or vanished would blame the app,
+   * Before the first frame another adapter can take over. Later, a scene that froze or vanished would blame the app,
    * so the core is told that no frames come, and ends the episode without a verdict.
    */
   private giveUp(error: unknown): void {
     const name = this.adapter ? `The ${this.adapter.engine} adapter` : "The adapter";
-    this.notice(`${name} could not read the scene, so objects were not visible from then on: ${describeError(error)}`);
+    const outcome = this.isFresh ? "its draw calls were read instead" : "objects were not visible from then on";
+    this.notice(`${name} could not read the scene, so ${outcome}: ${describeError(error)}`);
     this.isBlinded = !this.isFresh;
     this.adapter = undefined;
     this.differ.begin();

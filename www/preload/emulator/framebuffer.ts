@@ -1,0 +1,45 @@
+// A headset's layer has a framebuffer of its own. IWER's is null, which engines that keep notes on it cannot use.
+import * as iwer from "iwer";
+import { defineGetter, wrap } from "../native.ts";
+
+const [COLOR_ATTACHMENT0, BACK, READ_FRAMEBUFFER] = [0x8ce0, 0x0405, 0x8ca8];
+
+const framebuffers = new WeakSet<object>();
+
+export const isHeadsetFramebuffer = (framebuffer: object): boolean => framebuffers.has(framebuffer);
+
+/** Gives each context one that stands for its canvas. */
+export function giveLayersFramebuffers(): void {
+  const own = new WeakMap<object, WebGLFramebuffer>();
+  /** The contexts that draw to it now. */
+  const drawing = new WeakSet<object>();
+  defineGetter(iwer.XRWebGLLayer.prototype, "framebuffer", function () {
+    const { context } = this;
+    // An inline session does draw to the canvas.
+    if (this[iwer.P_WEBGL_LAYER].session[iwer.P_SESSION].mode === "inline") return null;
+    if (!own.has(context)) own.set(context, context.createFramebuffer());
+    const framebuffer = own.get(context);
+    if (framebuffer) framebuffers.add(framebuffer);
+    return framebuffer;
+  });
+  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+    wrap(
+      prototype,
+      "bindFramebuffer",
+      (original) =>
+        function (target, framebuffer) {
+          const isOwn = framebuffers.has(framebuffer);
+          if (target !== READ_FRAMEBUFFER) drawing[isOwn ? "add" : "delete"](this);
+          original.call(this, target, isOwn ? null : framebuffer);
+        },
+    );
+  }
+  wrap(
+    WebGL2RenderingContext.prototype,
+    "drawBuffers",
+    (original) =>
+      function (buffers) {
+        original.call(this, drawing.has(this) && buffers[0] === COLOR_ATTACHMENT0 ? [BACK] : buffers);
+      },
+  );
+}
