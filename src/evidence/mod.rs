@@ -10,6 +10,7 @@ pub mod judges;
 pub mod landing;
 pub mod panel;
 pub mod perform;
+pub mod place;
 pub mod probe;
 pub mod socket;
 pub mod stretch;

@@ -77,6 +77,10 @@ pub async fn perform(
     let body = flow.object.as_ref().and_then(|id| player.body(id));
     match (flow.kind, &body) {
         (Kind::Global, _) => ask(player, flow, Act::InSpace(recipe.approach), used, manner).await,
+        (Kind::Place, _) => match recipe.landing.or(player.surfaces().first().copied()) {
+            Some(spot) => ask(player, flow, Act::AtSurface(recipe.approach, vector(spot)), used, manner).await,
+            None => Outcome::failed(Reason::NoChange),
+        },
         (Kind::Teleport, _) => teleport(player, flow, body.as_ref(), recipe, used, manner).await,
         (_, None) => Outcome::NotJudged(Reason::Absent { object: flow.object.clone().unwrap_or_default() }),
         (Kind::Select | Kind::Poke, Some(body)) => select(player, flow, body, recipe, used, manner).await,
@@ -132,7 +136,9 @@ async fn judge(player: &mut Player, flow: &Flow, trials: &mut Trials<'_>, manner
     let recipe = match trials.act {
         Act::OnObject(_, recipe) => recipe,
         Act::AtTarget(wielding) => wielding.recipe(),
-        Act::AtSpot(approach, ..) => Recipe { approach, ..flow.recipe.unwrap_or_default() },
+        Act::AtSpot(approach, ..) | Act::AtSurface(approach, _) => {
+            Recipe { approach, ..flow.recipe.unwrap_or_default() }
+        }
         _ => trials.last().approach.into(),
     };
     // Another button may well do something else, which is not this flow.
@@ -181,6 +187,10 @@ async fn judge(player: &mut Player, flow: &Flow, trials: &mut Trials<'_>, manner
             break;
         }
         showings.push(Showing::of(&trials.question, trials.last(), expected));
+    }
+    // Many an app goes wrong only with the second thing that is placed.
+    if goes_on && flow.kind == Kind::Place && !flow.once {
+        trials.take(player, 0, &flow.effects, patience_for(&flow.effects)).await;
     }
     Outcome::Worked { recipe, showings, reasons: answer.reasons }
 }

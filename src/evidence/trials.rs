@@ -42,6 +42,8 @@ const GROUND_FRAMES: (u32, u32) = (8, 45);
 const MARGIN_FRAMES: u32 = 20;
 /// Each wait is this many frames longer than the last was than the one before, so that no rhythm fits them all.
 const STAGGER_FRAMES: u32 = 7;
+/// A press on what was placed before would be meant for that.
+const BESIDE_METRES: [f32; 9] = [0.0, -0.5, 0.5, -1.0, 1.0, -1.5, 1.5, -2.0, 2.0];
 /// So many copies of a recurring object may go before the hand is ready, and it waits by one for less than the second.
 const MOST_ESCAPES: usize = 4;
 const LONGEST_STALK_FRAMES: u32 = 23;
@@ -56,6 +58,8 @@ pub enum Act<'a> {
     AtTarget(Wielding<'a>),
     /// Aimed at a free place on a surface, or with none, round the player.
     AtGround(Option<&'a Body>, Approach),
+    /// With the head and the hand aimed at a point of the real room, and in each further trial a step beside it.
+    AtSurface(Approach, Vec3),
     /// Aimed at a point on the ground from some metres before it along a heading.
     AtSpot(Approach, Vec3, Vec3, f32),
 }
@@ -320,6 +324,15 @@ impl<'a> Trials<'a> {
                 player.aim_at_ground(approach, spot, heading, None).await;
                 (approach, Vec::new())
             }
+            Act::AtSurface(approach, spot) => {
+                player
+                    .aim_at_surface(
+                        approach,
+                        spot + Vec3::X * BESIDE_METRES[self.recordings.len() % BESIDE_METRES.len()],
+                    )
+                    .await;
+                (approach, Vec::new())
+            }
             Act::AtSpot(approach, spot, heading, back) => {
                 player.aim_at_ground(approach, spot, heading, Some(back)).await;
                 (approach, Vec::new())
@@ -348,6 +361,7 @@ impl<'a> Trials<'a> {
             (Act::OnObject(_, recipe), _) => {
                 player.play_on(recording, &if recipe.long { hold(HOLD_FRAMES) } else { TAP }).await
             }
+            (Act::AtSurface(..), _) => player.play_on(recording, &TAP).await,
             (Act::InHand(..), _) => player.play_on(recording, &hold(SHOT_FRAMES)).await,
             (Act::AtTarget(wielding), _) => wielding.make(player, recording, &mut self.sights).await,
             (Act::InSpace(_), _) => {

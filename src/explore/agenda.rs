@@ -31,7 +31,8 @@ const FLEETING_FRAMES: u32 = 240;
 type Stage = fn(&mut Agenda, &Player, &Items, &[Candidate]) -> Vec<Step>;
 
 /// The likeliest targets of every place come before the walls of the first.
-const STAGES: [Stage; 20] = [
+const STAGES: [Stage; 21] = [
+    Agenda::placings,
     Agenda::presses,
     Agenda::recurring,
     Agenda::first_clicks,
@@ -55,7 +56,7 @@ const STAGES: [Stage; 20] = [
 ];
 
 /// A run that may be cut short moves the player before this stage, or after this many simulated seconds.
-const DETOUR: (usize, f64) = (9, 240.0);
+const DETOUR: (usize, f64) = (10, 240.0);
 
 /// Whether a scene file leaves flows for another episode to perform.
 pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
@@ -235,6 +236,7 @@ impl Agenda {
                     && body(target).is_some()
                     && player.knowledge().flow(&Flow::id_for(Kind::Socket, Some(object), Some(target))).is_none()
             }
+            Step::Place { .. } => fresh && !player.knowledge().flows.iter().any(|known| known.flow.kind == Kind::Place),
             Step::Perform { .. } => true,
             _ => fresh,
         }

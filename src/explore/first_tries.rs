@@ -18,6 +18,12 @@ const MOST_RECURRING: usize = 8;
 const MOST_HITS: u32 = 4;
 
 impl Agenda {
+    /// An AR app mostly has nothing to show until something has been placed. That may take a choice from a menu first.
+    pub(super) fn placings(&mut self, player: &Player, items: &Items, _: &[Candidate]) -> Vec<Step> {
+        let steps = (0..player.surfaces().len()).filter(|_| self.is_first_run).map(|surface| Step::Place { surface });
+        steps.filter(|step| self.is_open(player, items, step)).collect()
+    }
+
     /// Posture first: what each button does in empty space. The right hand goes last, since some toolkits give the
     /// pointer to the hand that pressed last.
     pub(super) fn presses(&mut self, player: &Player, items: &Items, _: &[Candidate]) -> Vec<Step> {

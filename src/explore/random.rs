@@ -131,7 +131,7 @@ fn recognise(player: &mut Player, Pressing { recording, ticks_left, reached }: &
                 &seen,
                 &those(&|effect| Some(&effect.object) != flow.object.as_ref() || effect.change == Change::Removal),
             ),
-            Kind::Poke | Kind::Use => false,
+            Kind::Poke | Kind::Use | Kind::Place => false,
             Kind::Select | Kind::Teleport | Kind::Global => {
                 let lasting = those(&|effect| !effect.passing);
                 flow.recipe.is_none_or(|recipe| recipe.approach.button == recording.approach.button)

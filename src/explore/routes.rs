@@ -65,7 +65,7 @@ impl<'a> Position<'a> {
         !flow.shows.is_empty()
             && !known.misleads
             && !knowledge.is_barred(&flow.id)
-            && matches!(flow.kind, Kind::Select | Kind::Poke | Kind::Global | Kind::Teleport)
+            && matches!(flow.kind, Kind::Select | Kind::Poke | Kind::Global | Kind::Teleport | Kind::Place)
             && (known.is_redoable() || known.origin == Origin::Described && !known.failed && !knowledge.is_exploring())
             && flow.objects().all(is_there)
             && flow.needs.iter().all(is_met)

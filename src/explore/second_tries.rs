@@ -63,8 +63,9 @@ impl Agenda {
         if doors.iter().chain(&others).any(is_choice) {
             self.boards = self.board_probes(player, &grounds(player));
         }
-        // In another place a button may have another job, and the tab that was open leads back.
-        if !doors.is_empty() {
+        // In another place, or once "Start" is gone, a button may have another job, and the tab that was open leads back.
+        let starts = |known: &&KnownFlow| known.flow.object.as_ref().is_some_and(|id| known.flow.hides.contains(id));
+        if !doors.is_empty() || others.iter().any(starts) {
             let stayed = self
                 .shortlist(player)
                 .chosen

@@ -99,7 +99,7 @@ pub enum Entry {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PageFacts {
-    /// `three`, `aframe`, `babylon`, `r3f`, `playcanvas`, a user's adapter's name, or `none`.
+    /// `three`, `aframe`, `babylon`, `r3f`, `playcanvas`, `wonderland`, `webgl` for draw calls, a user's adapter's name, or `none`.
     pub engine: String,
     pub version: Option<String>,
     pub title: String,
@@ -109,6 +109,9 @@ pub struct PageFacts {
     pub features: Vec<String>,
     /// The toolkit has a cursor that follows the head.
     pub gaze_cursor: bool,
+    /// In a session that is told of the real room: a place on each kind of its surfaces, in tracking space.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub surfaces: Vec<Point>,
 }
 
 /// How long after the input began, or ended, a change began.

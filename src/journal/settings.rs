@@ -23,6 +23,9 @@ pub struct Settings {
     pub strategy: Strategy,
     /// Without one, controllers are used, and then whatever else the app asks for if they find nothing.
     pub input: Option<Input>,
+    /// Without one, VR is entered if the app has it, and else AR.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<Session>,
     /// Without a list, every phase runs.
     pub only: Option<Vec<Phase>>,
     /// A CSS selector for the app's button that enters VR.
@@ -80,6 +83,13 @@ pub enum Phase {
     Flows,
     Agents,
     Disturbances,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Session {
+    Vr,
+    Ar,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

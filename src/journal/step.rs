@@ -24,6 +24,8 @@ pub enum Step {
     Meanwhile { flow: String, object: String, approach: Approach },
     /// Strike something with an item, or throw or fire that at it.
     Use { object: String, target: String, stroke: Stroke },
+    /// Look and point at one of the real room's surfaces, and select.
+    Place { surface: usize },
     /// Teleport to the far parts of a surface, and see what appears.
     Roam { surface: String },
     /// Aim at the ground and see whether the player goes there.

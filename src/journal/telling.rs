@@ -84,6 +84,7 @@ impl Flow {
             (Kind::Custom, _) => format!("Take hold of {object} and move it through its range"),
             (Kind::Teleport, Some(approach)) => format!("{} to teleport", approach.in_words(object)),
             (Kind::Teleport, None) => format!("Teleport to {object}"),
+            (Kind::Place, approach) => approach.unwrap_or_default().in_words("a surface of the real room"),
             (Kind::Global, approach) => approach.unwrap_or_default().in_words("nothing"),
         }
     }
@@ -118,6 +119,7 @@ impl Step {
                 let recipe = Some(Recipe { stroke: Some(*stroke), ..Recipe::default() });
                 Flow { recipe, ..Flow::new(Kind::Use, Some(object), Some(target)) }.in_words()
             }
+            Self::Place { .. } => "Point at a surface of the real room and select".to_owned(),
             Self::Roam { surface } => format!("Teleport to the far parts of {surface}"),
             Self::Land { surface, approach } => approach.in_words(surface.as_deref().unwrap_or("the ground")),
             Self::Perform { flow: id, .. } => flow(id).map_or_else(|| format!("Perform {id}"), Flow::in_words),

@@ -37,6 +37,7 @@ pub fn recipes(player: &Player, flow: &Flow, thorough: bool) -> Vec<Recipe> {
             Vec::new()
         }
         Kind::Global => approaches(input, &[(Ray, flow.recipe.map_or(Some(Trigger), |recipe| recipe.approach.button))]),
+        Kind::Place => approaches(input, &[(Ray, Some(Trigger))]),
         Kind::Fire => second_buttons(grab).collect(),
         Kind::Use if flow.recipe.is_some_and(|own| own.stroke.is_some()) => return own,
         Kind::Use => {

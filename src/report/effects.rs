@@ -115,6 +115,7 @@ fn doing(flow: &Flow, label: Option<&str>, state: usize) -> String {
         Kind::Custom | Kind::Manipulate => format!("Moving {object}{}", if state > 0 { " back" } else { "" }),
         Kind::Socket => format!("Putting {object} in “{}”", name(flow.target.as_deref().unwrap_or_default())),
         Kind::Use => format!("Using {object} on “{}”{again}", name(flow.target.as_deref().unwrap_or_default())),
+        Kind::Place => format!("Placing something{again}"),
         Kind::Global => format!("Using {}{again}", flow.recipe.unwrap_or_default().approach.button_in_words()),
     }
 }

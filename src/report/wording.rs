@@ -144,6 +144,7 @@ pub fn action(flow: &ReportedFlow) -> String {
         Kind::Custom => format!("Work {object}"),
         Kind::Teleport if flow.object.is_some() => format!("Teleport onto {object}"),
         Kind::Teleport => "Teleport".to_owned(),
+        Kind::Place => "Put something on a real surface".to_owned(),
         Kind::Global => match flow.recipe.unwrap_or_default().approach {
             Approach { button: Some(pressed), with: Some(held), hand, .. } => {
                 format!("Use the {hand} {} with the {} held", button(pressed), button(held))
@@ -167,6 +168,7 @@ pub fn kind_meaning(kind: Kind) -> &'static str {
         Kind::Use => "strike, throw or shoot",
         Kind::Custom => "levers, dials, drawers",
         Kind::Teleport => "move the player",
+        Kind::Place => "put in the real room",
         Kind::Global => "a button, anywhere",
     }
 }

@@ -21,6 +21,7 @@ pub struct Assignment {
     pub seed: u32,
     /// The input sources that the session starts with.
     pub sources: Sources,
+    pub session: Option<crate::journal::settings::Session>,
     pub enter: Option<String>,
     /// Wall seconds that the page may take to get into VR while it downloads.
     pub load_timeout: f64,

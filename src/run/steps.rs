@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::agents::disturbances::disturb;
 use crate::agents::roster::Roster;
 use crate::evidence::items::Items;
-use crate::evidence::{fire, global, landing, probe, socket, stretch, strokes};
+use crate::evidence::{fire, global, landing, place, probe, socket, stretch, strokes};
 use crate::explore::random::wander;
 use crate::explore::routes::{Position, is_met};
 use crate::journal::entry::{Entry, Picture, Verdict};
@@ -170,6 +170,7 @@ impl Cast {
             (Step::Use { object, stroke, .. }, Some(target)) => {
                 strokes::try_using(player, items, object, target, *stroke).await
             }
+            (Step::Place { surface }, _) => place::try_placing(player, *surface).await,
             (Step::Roam { .. }, Some(surface)) => landing::roam(player, surface).await,
             (Step::Fit { object, .. }, Some(receptacle)) => {
                 socket::try_fitting(player, items, object, receptacle).await

@@ -20,9 +20,15 @@ pub enum Kind {
     Custom,
     Teleport,
     Global,
+    Place,
 }
 
 impl Kind {
+    /// It is done at no object, so its effects may come with a press on any.
+    pub fn is_aimless(self) -> bool {
+        matches!(self, Self::Global | Self::Place)
+    }
+
     /// By a ray or by a touch.
     pub fn is_press(self) -> bool {
         matches!(self, Self::Select | Self::Poke)
@@ -53,7 +59,7 @@ pub struct Flow {
     #[serde(default)]
     pub id: String,
     pub kind: Kind,
-    /// Absent for a global flow, and for a teleport in a scene whose objects cannot be seen.
+    /// Absent for a global or a place flow, and for a teleport in a scene whose objects cannot be seen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub object: Option<String>,
     /// A socket's receptacle, or what an item is used on.
@@ -165,7 +171,7 @@ pub struct Recipe {
     /// For a custom flow on an item: what two hands do to it as they move apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stretch: Option<Stretch>,
-    /// For a teleport: the point to land on, where that matters.
+    /// For a teleport: the point to land on, where that matters. For a place flow: the point of the room, in tracking space.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub landing: Option<Point>,
 }

@@ -18,27 +18,28 @@ export interface App {
 const USAGE = "Give the app's URL, the folder that holds its index.html, or an HTML file.";
 const BARE_HOST = /^(localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])(:\d+)?(\/|$)/i;
 
-export async function openApp(target: string): Promise<App> {
+/** `isolate` is for an app that we serve. */
+export async function openApp(target: string, isolate = false): Promise<App> {
   const address = BARE_HOST.test(target) && !fs.existsSync(target) ? `http://${target}` : target;
   if (/^file:\/\//i.test(address) && URL.canParse(address)) {
     const url = new URL(address);
-    return openLocal(fileURLToPath(url) + url.search + url.hash);
+    return openLocal(fileURLToPath(url) + url.search + url.hash, isolate);
   }
-  if (!/^[a-z][\w+.-]+:\/\//i.test(address)) return openLocal(address);
+  if (!/^[a-z][\w+.-]+:\/\//i.test(address)) return openLocal(address, isolate);
   if (!/^https?:/i.test(address) || !URL.canParse(address))
     throw new UserError(`${redactUrl(target)} is not an http or https URL.`, USAGE);
   const url = new URL(address);
   return { url, label: redactUrl(url.href), close: () => undefined };
 }
 
-async function openLocal(target: string): Promise<App> {
+async function openLocal(target: string, isolate: boolean): Promise<App> {
   const place = fs.existsSync(target) ? target : target.replace(/[?#].*/s, "");
   const parameters = target.slice(place.length);
   if (!fs.existsSync(place)) throw new UserError(`${place} does not exist.`, USAGE);
   const page = path.resolve(fs.statSync(place).isDirectory() ? pageIn(place) : place);
   if (!/\.x?html?$/i.test(page)) throw new UserError(`${place} is not an HTML file.`, USAGE);
   const root = rootFor(page);
-  const server = await serve(root);
+  const server = await serve(root, { isolate });
   const pathname = path
     .relative(root, page)
     .split(path.sep)

@@ -12,11 +12,18 @@ export interface Server {
 
 const LOCAL_HOST = /^(localhost|127\.0\.0\.1)(:\d+)?$/;
 
-export async function serve(folder: string, port = 0): Promise<Server> {
+/** `credentialless` lets a page go on loading from hosts that know nothing of this. */
+const ISOLATION = new Map([
+  ["Cross-Origin-Opener-Policy", "same-origin"],
+  ["Cross-Origin-Embedder-Policy", "credentialless"],
+]);
+
+export async function serve(folder: string, { port = 0, isolate = false } = {}): Promise<Server> {
   const files = sirv(folder, { dev: true, etag: true, setHeaders: describeEncoding });
   const server = http.createServer((request, response) => {
     // Another name for this address is a web page that tries to read the folder.
     if (!LOCAL_HOST.test(request.headers.host ?? "")) return void response.writeHead(403).end("Forbidden");
+    if (isolate) response.setHeaders(ISOLATION);
     const absent = (): void => void response.writeHead(404, { "content-type": "text/plain" }).end("Not found");
     if (isHidden(request.url ?? "")) return absent();
     try {

@@ -68,6 +68,12 @@ function chrome({ headed, remote, onlyHost }: Launch, binary?: string): object {
     const rules = `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${onlyHost.replace(/^\[|\]$/g, "")}`;
     flags.push(rules, "--no-proxy-server", "--webrtc-ip-handling-policy=disable_non_proxied_udp");
   }
+  // A flag's value may hold spaces.
+  flags.push(
+    ...(process.env.GHOSTHAND_CHROME_FLAGS?.trim()
+      .split(/\s+(?=--)/)
+      .filter(Boolean) ?? []),
+  );
   return { "goog:chromeOptions": { binary, args: flags, prefs: { download_restrictions: BLOCK_ALL_DOWNLOADS } } };
 }
 

@@ -29,8 +29,15 @@ export async function startDriver(launch: Launch, triesLeft = 3): Promise<LocalD
     launch.browser === "firefox" && firefoxNeedsDisplay && !launch.headed ? await startDisplay() : undefined;
 
   // The driver and the browser put the profile and all else that is temporary in here.
-  const scratch = makeScratch();
-  const env = { ...process.env, TMPDIR: scratch, TMP: scratch, TEMP: scratch, ...display?.env };
+  const scratch = makeScratch(paths.browser);
+  const env = {
+    ...process.env,
+    TMPDIR: scratch,
+    TMP: scratch,
+    TEMP: scratch,
+    MAC_CHROMIUM_TMPDIR: scratch,
+    ...display?.env,
+  };
   const flags = launch.browser === "chrome" ? ["--port=0"] : ["--port=0", "--websocket-port=0"];
   const program = new Program(paths.driver, flags, { env }, scratch);
   const stop = (): void => {
@@ -50,12 +57,20 @@ export async function startDriver(launch: Launch, triesLeft = 3): Promise<LocalD
   );
 }
 
-function makeScratch(): string {
+/** A snap has a temporary folder of its own, and sees only its part of the home folder as we do. */
+export function scratchRoot(browser: string): string {
+  const snap = /^\/snap\/(?:bin\/)?([^/]+)/.exec(browser)?.[1];
+  return snap ? path.join(os.homedir(), "snap", snap, "common") : os.tmpdir();
+}
+
+function makeScratch(browser: string): string {
+  const root = scratchRoot(browser);
   try {
-    return fs.mkdtempSync(path.join(os.tmpdir(), "ghosthand-"));
+    if (root !== os.tmpdir()) fs.mkdirSync(root, { recursive: true });
+    return fs.mkdtempSync(path.join(root, "ghosthand-"));
   } catch (error) {
     throw new UserError(
-      `Cannot write to the temporary folder ${os.tmpdir()}: ${fileProblem(error)}.`,
+      `Cannot write to the temporary folder ${root}: ${fileProblem(error)}.`,
       "Set TMPDIR (on Windows, TEMP) to a folder that can be written to.",
     );
   }

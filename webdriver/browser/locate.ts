@@ -9,7 +9,7 @@ export type BrowserName = (typeof BROWSERS)[number];
 interface Search {
   title: string;
   setting: string;
-  /** Names on PATH, then absolute paths. */
+  /** Names on PATH, and paths, best first. */
   candidates: string[];
   remedy: string;
 }
@@ -37,7 +37,13 @@ const SEARCHES: Record<BrowserName, { browser: Search; driver: Search }> = {
     driver: {
       title: "chromedriver",
       setting: "GHOSTHAND_CHROMEDRIVER",
-      candidates: ["chromedriver", "chromium.chromedriver", ...inRunner("CHROMEWEBDRIVER", "chromedriver")],
+      candidates: [
+        "chromedriver",
+        "chromium.chromedriver",
+        ...inRunner("CHROMEWEBDRIVER", "chromedriver"),
+        // On Windows, all that its npm package puts on PATH is scripts.
+        "node_modules/chromedriver/lib/chromedriver/chromedriver",
+      ],
       remedy:
         "Install the one that matches your Chrome (Debian: sudo apt-get install chromium-driver; elsewhere: npm install --save-dev chromedriver)",
     },
@@ -47,6 +53,8 @@ const SEARCHES: Record<BrowserName, { browser: Search; driver: Search }> = {
       title: "Firefox",
       setting: "GHOSTHAND_FIREFOX",
       candidates: [
+        // What a snap puts on PATH is a launcher, which geckodriver refuses.
+        "/snap/firefox/current/usr/lib/firefox/firefox",
         "firefox",
         "firefox-esr",
         "/Applications/Firefox.app/Contents/MacOS/firefox",
@@ -57,7 +65,7 @@ const SEARCHES: Record<BrowserName, { browser: Search; driver: Search }> = {
     driver: {
       title: "geckodriver",
       setting: "GHOSTHAND_GECKODRIVER",
-      candidates: ["geckodriver", ...inRunner("GECKOWEBDRIVER", "geckodriver")],
+      candidates: ["/snap/bin/geckodriver", "geckodriver", ...inRunner("GECKOWEBDRIVER", "geckodriver")],
       remedy: "Install it (cargo install geckodriver, or brew install geckodriver)",
     },
   },
@@ -75,7 +83,8 @@ function runnable(file: string): boolean {
 export function which(name: string): string | undefined {
   const folders = (process.env.PATH ?? "").split(path.delimiter).filter(Boolean);
   const files = /[\\/]/.test(name) ? [path.resolve(name)] : folders.map((folder) => path.join(folder, name));
-  return files.flatMap((file) => (process.platform === "win32" ? [`${file}.exe`, file] : [file])).find(runnable);
+  // Windows calls every file runnable, npm's shell scripts too.
+  return files.map((file) => (process.platform === "win32" ? file.replace(/(\.exe)?$/i, ".exe") : file)).find(runnable);
 }
 
 function find({ title, setting, candidates, remedy }: Search): string {

@@ -116,7 +116,8 @@ function startFailure({ browser, remote }: Launch, message: string): UserError {
   }
   return new UserError(
     `The browser (${browser}) did not start.`,
-    "Start it by hand to see why; `ghosthand doctor` shows which programs are used.",
+    "Start it by hand to see why; `ghosthand doctor` shows which programs are used." +
+      (browser === "chrome" ? " In a container with no sandbox, set GHOSTHAND_CHROME_FLAGS=--no-sandbox." : ""),
     details,
   );
 }

@@ -1,6 +1,6 @@
 // What `run` is to test: the flags laid over the config file, once for each page.
 import path from "node:path";
-import type { Input, Phase, Settings, Shard, Strategy } from "../../pkg/protocol.js";
+import type { Input, Phase, Session, Settings, Shard, Strategy } from "../../pkg/protocol.js";
 import type { Config } from "../config/config.ts";
 import type { PageConfig } from "../config/schema.ts";
 import { askCore, readInput } from "../core.ts";
@@ -18,6 +18,7 @@ export interface RunFlags extends BrowserFlags {
   time?: number;
   strategy?: Strategy;
   input?: Input;
+  session?: Session;
   only?: Phase[];
   enter?: string;
   loadTimeout?: number;
@@ -59,7 +60,7 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
       "There is no app to test.",
       "Give its URL, folder or HTML file, or write a config file with `ghosthand init`.",
     );
-  const { scene, agents, seed, budget, time, strategy, input, only, enter, loadTimeout } = {
+  const { scene, agents, seed, budget, time, strategy, input, session, only, enter, loadTimeout } = {
     ...config,
     ...page,
     ...flags,
@@ -83,6 +84,7 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
     time,
     strategy,
     input,
+    session,
     only,
     enter,
     loadTimeout,

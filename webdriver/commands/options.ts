@@ -10,6 +10,7 @@ import type { RunnerOptions } from "../episodes/runner.ts";
 export interface BrowserFlags {
   route?: string[];
   offline?: boolean;
+  isolate?: boolean;
   browser?: BrowserName;
   remote?: string;
   headed?: boolean;
@@ -24,6 +25,7 @@ export function withBrowserFlags(command: Command): Command {
       (route, routes: string[] = []) => [...routes, route],
     )
     .option("--offline", "refuse every connection but to the app's host and the routes")
+    .option("--isolate", "serve the folder cross-origin isolated, as an engine with threads needs")
     .addOption(new Option("--browser <name>", "the browser (default: chrome)").choices(BROWSERS))
     .option("--remote <grid_url>", "run the browsers on a Selenium Grid", httpUrl)
     .option("--headed", "show the browser, with the live overlay")

@@ -45,7 +45,7 @@ async function replay(file: string, given: string | undefined, flags: BrowserFla
     config,
     flags.route ?? (routes.length > 0 ? routes : routeArguments(config.routes)),
   );
-  const app = await openApp(target);
+  const app = await openApp(target, flags.isolate ?? config.isolate);
   const runner = new Runner(app, { ...options, realTime: options.headed });
   try {
     console.error(oneLine(`Replaying ${file} on ${app.label}`));

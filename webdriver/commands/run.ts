@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import type { Progress } from "../../pkg/protocol.js";
 import { openApp } from "../app/app.ts";
 import { startWebServer } from "../app/web-server.ts";
-import { INPUTS, LARGEST_SEED, MOST_WORKERS, STRATEGIES } from "../config/choices.ts";
+import { INPUTS, LARGEST_SEED, MOST_WORKERS, SESSIONS, STRATEGIES } from "../config/choices.ts";
 import { type Config, loadConfig } from "../config/config.ts";
 import { askCore } from "../core.ts";
 import { Runner } from "../episodes/runner.ts";
@@ -43,6 +43,9 @@ export function addRun(program: Command): void {
     .option("--time <seconds>", "finish within this much time on the clock", seconds("seconds"))
     .addOption(new Option("--strategy <name>", "how to explore (default: graph)").choices(STRATEGIES))
     .addOption(new Option("--input <kind>", "what the player uses (default: controllers)").choices(INPUTS))
+    .addOption(
+      new Option("--session <kind>", "for an app that offers both (default: vr, or else ar)").choices(SESSIONS),
+    )
     .option("--only <phases>", "some of flows,agents,disturbances", phases)
     .option("--enter <css_selector>", "the button that enters VR, if it is not found")
     .option(
@@ -94,7 +97,7 @@ export async function startServerFor(targets: string[], { webServer }: Config, i
 async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: AbortSignal): Promise<Outcome> {
   const startedAt = new Date();
   const options = runnerOptions(flags, config, job.settings.routes);
-  const app = await openApp(job.target);
+  const app = await openApp(job.target, flags.isolate ?? config.isolate);
   const runner = new Runner(app, {
     ...options,
     workers: flags.workers ?? config.workers ?? 1,

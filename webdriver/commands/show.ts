@@ -31,7 +31,7 @@ async function show(given: string | undefined, { port, open }: { port?: number; 
       `There is no report in ${folder}.`,
       "Make one with `ghosthand run`, or give the folder that its --out named.",
     );
-  const server = await serve(folder, port).catch((error) => {
+  const server = await serve(folder, { port }).catch((error) => {
     throw new UserError(`Cannot serve on port ${port}.`, "Choose another with --port, or leave it out.", [
       messageOf(error),
     ]);

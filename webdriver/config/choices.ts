@@ -1,10 +1,11 @@
 // The words that options take, checked against the core's types.
-import type { Disturbance, FindingKind, Input, Phase, Strategy } from "../../pkg/protocol.js";
+import type { Disturbance, FindingKind, Input, Phase, Session, Strategy } from "../../pkg/protocol.js";
 
 const all = <Word extends string>(words: Record<Word, 0>): [Word, ...Word[]] => Object.keys(words) as [Word, ...Word[]];
 
 export const STRATEGIES = all<Strategy>({ graph: 0, random: 0 });
 export const INPUTS = all<Input>({ controllers: 0, hands: 0, gaze: 0 });
+export const SESSIONS = all<Session>({ vr: 0, ar: 0 });
 export const PHASES = all<Phase>({ flows: 0, agents: 0, disturbances: 0 });
 export const DISTURBANCES = all<Disturbance>({
   "re-enter": 0,

@@ -1,7 +1,16 @@
 // What a config file may hold. docs/config.md explains each setting.
 import { z } from "zod";
 import { BROWSERS } from "../browser/locate.ts";
-import { DISTURBANCES, FINDING_KINDS, INPUTS, LARGEST_SEED, MOST_WORKERS, PHASES, STRATEGIES } from "./choices.ts";
+import {
+  DISTURBANCES,
+  FINDING_KINDS,
+  INPUTS,
+  LARGEST_SEED,
+  MOST_WORKERS,
+  PHASES,
+  SESSIONS,
+  STRATEGIES,
+} from "./choices.ts";
 
 const lowered = (value: unknown): unknown => (typeof value === "string" ? value.trim().toLowerCase() : value);
 const word = <const Words extends readonly [string, ...string[]]>(words: Words) => z.preprocess(lowered, z.enum(words));
@@ -49,6 +58,7 @@ const pageFields = z
     time: number(z.number().positive()),
     strategy: word(STRATEGIES),
     input: word(INPUTS),
+    session: word(SESSIONS),
     only: z.array(word(PHASES)).min(1),
     enter: text,
     loadTimeout: number(z.number().positive()),
@@ -81,6 +91,7 @@ export const configSchema = z
     pages: z.array(page).min(1),
     out: text,
     offline: z.boolean(),
+    isolate: z.boolean(),
     coverage: z.boolean(),
     browser: word(BROWSERS),
     remote: httpUrl,

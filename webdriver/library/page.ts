@@ -24,10 +24,11 @@ const DESK = 'globalThis[Symbol.for("ghosthand.family")]?.desk';
 export const startScript = (assignment: Assignment, { realTime = false }: XrOptions): string =>
   episodeScript({ assignment, headed: false, realTime, scripted: true }, [], !realTime);
 
-export function assignmentFor({ scene, seed, input, enter, loadTimeout, ignore = [] }: XrOptions): Assignment {
+export function assignmentFor({ scene, seed, input, session, enter, loadTimeout, ignore = [] }: XrOptions): Assignment {
   const settings: Settings = {
     seed,
     input,
+    session,
     enter,
     loadTimeout,
     ignore: ignore.map((message) => ({ message, reason: "ignored by the test" })),

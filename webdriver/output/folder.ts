@@ -11,6 +11,7 @@ import { toLcov } from "../sources/lcov.ts";
 import { probeFolder, realFile, writeTogether } from "./files.ts";
 import { tellGitHub } from "./github.ts";
 import { contentsOf, hashOf } from "./ownership.ts";
+import { fromRepository, pathPrefix, sourcesOf, withPrefix } from "./repository.ts";
 
 export const DEFAULT_OUT = "ghosthand-report";
 
@@ -71,20 +72,22 @@ export function publish(campaign: Campaign, publication: Publication): Results {
   const scene = staysAsItIs ? fs.readFileSync(inOut("scene.json"), "utf8") : results.scene;
   const sceneHash = keepsScene && !earlier.includes("scene.json") ? "" : hashOf(scene);
   const report = JSON.stringify({ ...results.report, run: { ...results.report.run, sceneHash } });
+  const prefix = pathPrefix([...sourcesOf(results.report), ...lines.keys()], sourceRoot);
+  const covered = new Map([...lines].map(([file, ran]) => [fromRepository(prefix, file), ran]));
   const texts = Object.entries({
     "journal.json": campaign.save(),
     "report.json": `${report}\n`,
     ...(!keepsScene && { "scene.json": scene }),
     ...Object.fromEntries(results.replays.map((replay, index) => [`replays/${index + 1}.json`, replay])),
-    ...(lines.size > 0 && { "lcov.info": toLcov(lines) }),
-    "junit.xml": core.renderJunit(report, out),
+    ...(lines.size > 0 && { "lcov.info": toLcov(covered) }),
+    "junit.xml": core.renderJunit(JSON.stringify(withPrefix(results.report, prefix)), out),
     "index.html": core.renderHtml(report, out),
   });
   // An earlier run's page, replays or coverage would pass for this one's.
   const stale = earlier.filter((name) => !(keepsScene && name === "scene.json"));
   writeTogether(new Map(texts.map(([name, text]) => [inOut(name), text])), stale.map(inOut));
 
-  tellGitHub(report, out, sourceRoot);
+  tellGitHub(report, out, prefix);
   const isColoured = colours.isColorSupported && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR));
   console.log(core.renderSummary(report, out, isColoured).trimEnd());
   return results;

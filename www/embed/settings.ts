@@ -40,6 +40,7 @@ export async function settingsFrom(attributes: DOMStringMap): Promise<Settings> 
     loadTimeout: numberIn(attributes, "loadTimeout"),
     enter: attributes.enter,
     input: attributes.input as Settings["input"],
+    session: attributes.session as Settings["session"],
     only: attributes.only?.split(",").map((phase) => phase.trim()) as Settings["only"],
     scene: attributes.scene ? await sceneAt(attributes.scene) : undefined,
   };

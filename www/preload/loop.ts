@@ -53,8 +53,11 @@ export class Loop {
     core: Promise<Core>,
     private readonly send: Send,
   ) {
-    this.engines = new Engines(() => stage.drawing.isNeeded || stage.clock.frame % THOROUGH_FRAMES === 0);
-    this.entrance = new Entrance(stage, assignment.enter ?? undefined);
+    this.engines = new Engines(
+      stage.drawing,
+      () => stage.drawing.isNeeded || stage.clock.frame % THOROUGH_FRAMES === 0,
+    );
+    this.entrance = new Entrance(stage, assignment.enter ?? undefined, assignment.session ?? undefined);
     const beat = () => this.isInCharge && send({ type: "alive", frames: stage.clock.frame });
     this.heartbeat = native.setInterval(beat, ALIVE_MILLISECONDS);
     const fail = (cause: Failure["cause"]) => (error: unknown) =>
@@ -87,7 +90,7 @@ export class Loop {
     for (let frame = 0; frame < WARM_UP_FRAMES; frame++) yield* stage.frame();
     for (let frame = 0; frame < MOST_STARTING_FRAMES && this.engines.isStarting; frame++) yield* stage.frame();
     const observer = yield* this.startObserving();
-    const facts = { ...observer.facts(), ...session, title: document.title };
+    const facts = { ...observer.facts(), ...session, ...stage.emulator.room, title: document.title };
     const episode = (this.episode = new core.Episode(this.assignment.brief, facts, observer.triangles, observer.looks));
     for (;;) {
       const waiting = this.step(episode, observer);

@@ -47,11 +47,14 @@ export function before<Owner extends object>(owner: Owner | undefined, name: str
 }
 
 /** Calls `listener` with each new instance of a global class. */
-export function afterConstructing<Instance>(name: string, listener: (instance: Instance) => void): void {
+export function afterConstructing<Instance>(
+  name: string,
+  listener: (instance: Instance, parameters: unknown[]) => void,
+): void {
   wrap(window, name, (original) => {
     const construct = (target: Method<Window>, parameters: unknown[], newTarget: Method) => {
       const instance = Reflect.construct(target, parameters, newTarget);
-      listener(instance);
+      listener(instance, parameters);
       return instance;
     };
     return new Proxy(original as Method, { construct });

@@ -1,5 +1,5 @@
 // The page made ready for a test: virtual time, the emulator, and what listens for events. It knows no core.
-import type { Sources } from "../../pkg/protocol.d.ts";
+import type { Session, Sources } from "../../pkg/protocol.d.ts";
 import { standInForProfiles } from "./adapters/profiles.ts";
 import { Drawing } from "./drawing/index.ts";
 import { photograph } from "./drawing/picture.ts";
@@ -33,6 +33,7 @@ const WATCHED_FRAMES = 30;
 export interface StageOptions {
   seed: number;
   sources: Sources;
+  session?: Session | null;
   /** Pictures may be asked for. */
   pictures: boolean;
   /** Someone is watching. */
@@ -64,7 +65,7 @@ export class Stage {
     readonly family: Family,
   ) {
     const { clock, exceptions, loads, outbox } = this;
-    const { seed, sources, pictures, headed, realTime } = options;
+    const { seed, sources, session, pictures, headed, realTime } = options;
     this.random = installRandom(seed);
     installClock(clock);
     standInForProfiles(outbox.notice);
@@ -84,7 +85,17 @@ export class Stage {
       return family.owner === window;
     };
     const onEnd = () => this.wasInSession && this.noteSession();
-    this.emulator = new Emulator({ sources, clock, outbox, onThrow: exceptions.thrown, onEnd, claim });
+    const isActivated = () => Boolean(family.activations);
+    this.emulator = new Emulator({
+      sources,
+      session,
+      isActivated,
+      clock,
+      outbox,
+      onThrow: exceptions.thrown,
+      onEnd,
+      claim,
+    });
     keepCallers();
   }
 

@@ -56,7 +56,7 @@ fn follow<'a>(question: &Question, trials: &'a [Recording]) -> (Vec<Trail<'a>>, 
             ((recording, counted), reasons)
         })
         .unzip();
-    (trails(&counted, question.kind == Kind::Global), reasons.into_iter().next().unwrap_or_default())
+    (trails(&counted, question.kind.is_aimless()), reasons.into_iter().next().unwrap_or_default())
 }
 
 fn bare(trail: &Trail) -> Effect {
@@ -77,7 +77,7 @@ fn state(question: &Question, recording: &Recording, kept: &[&Trail], expected: 
         names.contains(family(&event.effect.object))
             && sighted.iter().any(|(_, seen)| {
                 seen.effect.is_like(&event.effect)
-                    || question.kind == Kind::Global && seen.effect.change == event.effect.change
+                    || question.kind.is_aimless() && seen.effect.change == event.effect.change
             })
     };
     let sighted_effects: Vec<_> = sighted.iter().map(|(_, event)| event.effect.clone()).collect();
@@ -128,6 +128,7 @@ pub fn discover(question: &Question, trials: &[Recording], may_repeat: bool) -> 
     let presses = trials.len() - opening;
     let is_midway = outcomes[last].is_some()
         && !question.recurs
+        && question.kind != Kind::Place
         && (presses == 1 || outcomes[last] != outcomes[opening])
         && (presses < MOST_STATES || presses.is_multiple_of(2));
     // A flash may be proven long before what the press is for, if a timer does that too.
@@ -200,7 +201,7 @@ pub fn recognise(question: &Question, expectation: &Expectation, trials: &[Recor
         let is_presence =
             |effect: &Effect| matches!(effect.change, Change::Spawn | Change::Removal | Change::Visibility);
         let name = |effect: &'_ Effect| {
-            if question.kind == Kind::Global { family(&effect.object) } else { &effect.object }.to_owned()
+            if question.kind.is_aimless() { family(&effect.object) } else { &effect.object }.to_owned()
         };
         wanted.iter().copied().find(|effect| {
             (effect.is_like(seen)

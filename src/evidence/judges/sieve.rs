@@ -56,7 +56,7 @@ impl<'a> Question<'a> {
         for event in recording.events.iter().filter(|event| self.concerns(recording, event)) {
             match event.cause {
                 Some(Cause::Button | Cause::Projectile)
-                    if self.kind != Kind::Global && event.effect.change != Change::Viewer =>
+                    if !self.kind.is_aimless() && event.effect.change != Change::Viewer =>
                 {
                     reject(event, |effect| Reason::Anywhere { effect })
                 }

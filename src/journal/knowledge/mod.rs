@@ -330,6 +330,10 @@ impl Knowledge {
         let mut flows: Vec<_> =
             kept().map(|known| if is_exact { known.promised() } else { promise::loosened(known.promised()) }).collect();
         flows.iter_mut().filter(|flow| self.recurs(flow)).for_each(promise::keep_hit);
+        flows
+            .iter_mut()
+            .filter(|flow| self.flow(&flow.id).is_some_and(KnownFlow::is_open_to_learning))
+            .for_each(|flow| promise::drop_nameless_removals(flow, |id| self.objects.contains_key(id)));
         places::keep_used(&mut flows);
         let surfaces: Vec<_> =
             flows.iter().filter(|flow| flow.kind == Kind::Teleport).filter_map(|flow| flow.object.clone()).collect();

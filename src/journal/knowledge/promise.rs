@@ -217,3 +217,13 @@ pub fn keep_hit(flow: &mut Flow) {
     (flow.effects, flow.then) =
         (Vec::from_iter(hit.map(|hit| Effect { from: None, to: None, ..hit.clone() })), Vec::new());
 }
+
+/// What has no id cannot be looked for before a press, so nothing tells whether it was there to be removed.
+pub fn drop_nameless_removals(flow: &mut Flow, has_id: impl Fn(&str) -> bool) {
+    let is_sound = |effect: &Effect| effect.change != Change::Removal || has_id(&effect.object);
+    for effects in std::iter::once(&mut flow.effects).chain(&mut flow.then) {
+        if effects.iter().any(|effect| is_sound(effect) && !effect.passing) {
+            effects.retain(is_sound);
+        }
+    }
+}

@@ -226,8 +226,7 @@ impl Player {
         let Approach { hand, button, with, .. } = recording.approach;
         let made = node.filter(|&node| self.history.baseline.is_newborn(&self.scene, node));
         let made = made.map(|node| plain_label(self.scene.node(node)));
-        let globals =
-            self.knowledge.flows.iter().filter(|known| known.flow.kind == Kind::Global && !known.is_refuted());
+        let globals = self.knowledge.flows.iter().filter(|known| known.flow.kind.is_aimless() && !known.is_refuted());
         for KnownFlow { flow, sure, .. } in globals {
             let own = flow.recipe.unwrap_or_default().approach;
             let is_same_button = own.button == button && (own.with.is_none() || own.with == with)
@@ -236,7 +235,10 @@ impl Player {
             let is_same = |known: &Effect| {
                 *sure && known.change == effect.change && family(&known.object) == family(&effect.object)
             };
-            let is_debris = |known: &Effect| known.change == Change::Spawn && made.as_ref() == Some(&known.object);
+            // What has been placed stays, and is there to be used.
+            let is_debris = |known: &Effect| {
+                flow.kind == Kind::Global && known.change == Change::Spawn && made.as_ref() == Some(&known.object)
+            };
             if flow.states().flatten().any(|known| {
                 is_same_button && is_same(known)
                     || is_debris(known) && (is_same_button || effect.change != Change::Spawn)

@@ -27,7 +27,7 @@ use crate::journal::step::Disturbance;
 use crate::journal::symptom::{Contact, Symptom};
 use crate::scene::catalog::{Body, Catalog};
 use crate::scene::description::point;
-use crate::scene::flow::{Change, Hand, Input};
+use crate::scene::flow::{Change, Hand, Input, Kind};
 use crate::scene::frame::{Handle, Pointer};
 use crate::scene::live::Scene;
 
@@ -99,6 +99,8 @@ impl Player {
     pub fn new(world: Box<dyn World>, scene: Scene, knowledge: Knowledge, input: Input, asked: Option<Input>) -> Self {
         let mut catalog = Catalog::new(knowledge.objects.clone());
         catalog.note_placed(knowledge.placed_objects());
+        let placings = knowledge.flows.iter().filter(|known| known.flow.kind == Kind::Place);
+        catalog.note_copied(placings.flat_map(|known| known.flow.shows.clone()));
         Self {
             scene,
             catalog,

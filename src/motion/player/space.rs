@@ -6,13 +6,15 @@ use super::Player;
 use crate::motion::gesture::{Move, STEADY};
 use crate::motion::posture::{Pose, Posture, facing, level};
 use crate::scene::catalog::Body;
-use crate::scene::flow::{Approach, Input};
-use crate::scene::point::vector;
+use crate::scene::flow::{Approach, Input, Kind};
+use crate::scene::point::{Point, vector};
 
 /// Places in the play area where a hand may be clear of everything, and ways in which its ray may be.
 const EMPTY_SPOTS: [[f32; 3]; 4] = [[0.2, 1.3, -0.2], [-0.2, 1.3, 0.3], [0.5, 1.7, 0.3], [0.0, 2.0, 0.0]];
 const SKYWARD: [[f32; 3]; 5] = [[0.0, 1.0, -0.4], [0.5, 1.0, 0.2], [-0.5, 1.0, 0.2], [0.0, 0.4, 1.0], [1.0, 0.4, 0.0]];
 const FLOORWARD: Vec3 = Vec3::new(0.0, -0.7, -0.7);
+/// Where a hand that points the way of the head is, from the head.
+const HELD_OUT: Vec3 = Vec3::new(0.1, -0.15, -0.4);
 /// A hand this far from anything small touches nothing.
 const CLEAR_METRES: f32 = 0.35;
 /// The hand aims from this far back and this high: steeply, so that an arc lands about where a straight ray does.
@@ -50,9 +52,11 @@ impl Player {
         let skyward = SKYWARD.map(|direction| Vec3::from(direction).normalize());
         let mut direction =
             skyward.into_iter().min_by_key(|&direction| self.scene.cast(spot, direction).len()).unwrap_or(Vec3::Y);
-        // An app that places things by hit tests does so only while the head or the hand points at the room's floor.
-        if self.knowledge.page.as_ref().is_some_and(|page| page.features.iter().any(|name| name == "hit-test")) {
-            direction = FLOORWARD;
+        // An app may answer only while the head or the hand points at the real room. Once it is known to put things
+        // there, both keep off it.
+        if !self.surfaces().is_empty() {
+            let places = self.knowledge.flows.iter().any(|known| known.flow.kind == Kind::Place && known.is_believed());
+            direction = if places { skyward[0] } else { FLOORWARD };
             let head = Pose { rotation: facing(direction), ..Posture::default().head };
             self.glide_all(&Posture { head, ..self.posture }, 6).await;
         }
@@ -60,6 +64,24 @@ impl Player {
         if to != self.pose(approach.hand) {
             self.make(approach, &[], &[Move::Travel { to, walk: false }, STEADY]).await;
         }
+    }
+
+    /// A place on each kind of the real room's surfaces, in tracking space.
+    pub fn surfaces(&self) -> &[Point] {
+        self.knowledge.page.as_ref().map_or(&[], |page| &page.surfaces)
+    }
+
+    /// Looks at a point of the real room and points at it, since an app may find surfaces by either.
+    pub async fn aim_at_surface(&mut self, approach: Approach, spot: Vec3) {
+        self.prepare(approach).await;
+        let (eye, since) = (Posture::default().head.position, self.now());
+        let head = Pose { position: eye, rotation: facing(spot - eye) };
+        self.glide_all(&Posture { head, ..self.posture }, 10).await;
+        let [from, spot] =
+            [eye + head.rotation * HELD_OUT, spot].map(|point| self.world_from_tracking().transform_point3(point));
+        let to = self.pose_for(approach, if approach.input == Input::Gaze { self.head() } else { from }, spot - from);
+        self.make(approach, &[], &[Move::Travel { to, walk: false }, STEADY]).await;
+        self.find_cursors(approach.hand, since, &[]);
     }
 
     /// Aims at a point on the ground from before it along `heading`: by `back` metres, or else by the usual.

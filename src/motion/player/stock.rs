@@ -136,7 +136,7 @@ impl Player {
             Kind::Manipulate | Kind::Custom => &[Role::Manipulate, Role::Custom],
             Kind::Socket => &[Role::Receptacle],
             Kind::Teleport => &[Role::Teleport],
-            Kind::Fire | Kind::Use | Kind::Global => &[],
+            Kind::Fire | Kind::Use | Kind::Global | Kind::Place => &[],
         };
         let body = self.body(flow.target.as_ref().or(flow.object.as_ref())?)?;
         let mut declarations = body.meshes.iter().flat_map(|&mesh| self.scene.declarations(mesh));

@@ -133,6 +133,7 @@ impl Campaign {
             purpose: job.in_words().to_owned(),
             seed: settings.page_seed(),
             sources: crate::motion::posture::Sources::of(input, settings.input),
+            session: settings.session,
             enter: settings.enter.clone(),
             load_timeout: settings.load_timeout(),
             deadline: deadline(settings, knowledge, &job).filter(|_| self.replay.is_none()),

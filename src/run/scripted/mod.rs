@@ -43,6 +43,7 @@ pub trait Caller {
 pub fn assignment(settings: &Settings) -> serde_json::Result<Assignment> {
     Ok(Assignment {
         deadline: None,
+        session: settings.session,
         load_timeout: settings.load_timeout(),
         episode: 0,
         purpose: "following a script".to_owned(),

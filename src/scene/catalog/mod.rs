@@ -35,6 +35,8 @@ pub struct Catalog {
     wholes: HashMap<String, String>,
     /// Copies of a spawned object, which stand in once the original is gone.
     copies: HashMap<Handle, String>,
+    /// The objects of which every lookalike is a copy, wherever it is.
+    copied: BTreeSet<String>,
     /// The objects that are known to move as these nodes do.
     movers: HashMap<Handle, String>,
     /// From a sign to the mesh that it labels.
@@ -79,6 +81,10 @@ impl Catalog {
 
     pub fn note_placed(&mut self, objects: BTreeSet<String>) {
         self.placed = objects;
+    }
+
+    pub fn note_copied(&mut self, objects: impl IntoIterator<Item = String>) {
+        self.copied.extend(objects);
     }
 
     pub fn close_attempt(&mut self) {

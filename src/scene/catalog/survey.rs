@@ -90,7 +90,7 @@ impl Catalog {
             if let Some(known) = known.and_then(|id| self.objects.get(&id)) {
                 object.id.clone_from(&known.id);
                 news.extend(refreshed(known, &object).filter(|_| !self.meshes.contains_key(&object.id)));
-            } else if let Some(original) = original_of(&object, &originals) {
+            } else if let Some(original) = original_of(&object, &originals, |id| self.copied.contains(self.whole(id))) {
                 self.copies.insert(mesh, original.id.clone());
                 continue;
             } else {
@@ -159,14 +159,19 @@ fn refreshed(known: &SceneObject, seen: &SceneObject) -> Option<SceneObject> {
     })
 }
 
-fn original_of<'a>(object: &SceneObject, originals: &'a [SceneObject]) -> Option<&'a SceneObject> {
+fn original_of<'a>(
+    object: &SceneObject,
+    originals: &'a [SceneObject],
+    is_copied: impl Fn(&str) -> bool,
+) -> Option<&'a SceneObject> {
     let kind =
         |object: &SceneObject| object.shape.as_deref().and_then(|shape| shape.split(' ').next()).map(str::to_owned);
     let lookalikes: Vec<_> =
         originals.iter().filter(|original| original.name == object.name && kind(original) == kind(object)).collect();
     let is_same = |original: &SceneObject| original.shape == object.shape && !has_other_words(original, object);
-    let from_same_place =
-        |original: &&SceneObject| is_same(original) && place(original).distance(place(object)) < SAME_SOURCE_METRES;
+    let from_same_place = |original: &&SceneObject| {
+        is_same(original) && (place(original).distance(place(object)) < SAME_SOURCE_METRES || is_copied(&original.id))
+    };
     let crowded = lookalikes.iter().filter(|original| is_same(original)).count() >= MOST_SPAWNED_LOOKALIKES
         || lookalikes.len() >= 8 * MOST_SPAWNED_LOOKALIKES;
     lookalikes.iter().copied().find(from_same_place).or(lookalikes.first().copied().filter(|_| crowded))

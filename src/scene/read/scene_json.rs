@@ -114,7 +114,7 @@ fn name_flows(document: &Document, flows: &mut [Flow]) -> Result<BTreeMap<String
         let fail = |key, message: String| Err(document.error_at(&field("flows", index, key), message));
         let kind = flow.kind;
         match (flow.object.as_deref(), flow.target.as_deref()) {
-            (None, _) if !matches!(kind, Kind::Global | Kind::Teleport) => {
+            (None, _) if !matches!(kind, Kind::Global | Kind::Teleport | Kind::Place) => {
                 return fail("object", format!("a {kind} flow must name its \"object\"."));
             }
             (Some(""), _) => return fail("object", "an id cannot be empty.".into()),

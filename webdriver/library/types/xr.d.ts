@@ -105,6 +105,8 @@ export interface XrOptions {
   /** For the app's `Math.random`. The default is the scene file's, or 1. */
   seed?: number;
   input?: "controllers" | "hands" | "gaze";
+  /** For an app that offers both. The default is VR, or else AR. */
+  session?: "vr" | "ar";
   /** A CSS selector for the button that enters VR, if it is not found. */
   enter?: string;
   /** Seconds that a page which is downloading may take to enter VR. The default is 180. */

@@ -1,5 +1,7 @@
 // Watches for every engine, and picks the adapter for the one that draws the session.
 import { spareBabylon, spareThree } from "../drawing/engines.ts";
+import type { Drawing } from "../drawing/index.ts";
+import { offerProjectionLayers } from "../emulator/layers.ts";
 import type { Adapter } from "../scene/adapter.ts";
 import { BabylonAdapter } from "./babylon/adapter.ts";
 import { BabylonWatch } from "./babylon/watch.ts";
@@ -24,11 +26,14 @@ export class Engines {
   );
   private handles = new Handles();
   private iwsdk = new IwsdkWatch();
-  private babylon = new BabylonWatch();
+  private babylon = new BabylonWatch(offerProjectionLayers);
   private playCanvas = new PlayCanvasWatch();
 
   /** `isThorough` tells whether an engine must prepare all of the current frame's draws. */
-  constructor(private readonly isThorough: () => boolean) {}
+  constructor(
+    private readonly drawing: Drawing,
+    private readonly isThorough: () => boolean,
+  ) {}
 
   /** Looks, in the frames that follow, for an engine that did not show itself as it started. */
   attachLate(): void {
@@ -51,7 +56,10 @@ export class Engines {
       return new BabylonAdapter(this.babylon, experience);
     }
     const wonderland = findWonderland();
-    if (wonderland) return new WonderlandAdapter(wonderland);
+    if (wonderland) {
+      this.drawing.ignoreReading();
+      return new WonderlandAdapter(wonderland);
+    }
     const app = this.playCanvas.find();
     if (app) return new PlayCanvasAdapter(app);
     const [scene] = this.three.takeScenes();

@@ -25,6 +25,7 @@ export class Drawing {
   private offscreen = false;
   /** An app that picks objects by their pixels needs what it draws into textures. */
   private readsPixels = false;
+  private heedsReading = true;
 
   /** `everShown` is false when no frame will ever be drawn. */
   constructor(private readonly everShown: boolean) {
@@ -39,6 +40,11 @@ export class Drawing {
   /** Some of this frame's draws may reach the GPU. */
   get isNeeded(): boolean {
     return this.shown || this.preparing || this.readsPixels;
+  }
+
+  /** For an engine that reads pixels for its own ends, as to learn which textures to stream. */
+  ignoreReading(): void {
+    this.readsPixels = this.heedsReading = false;
   }
 
   install(): void {
@@ -88,7 +94,7 @@ export class Drawing {
     before(prototype, "bindFramebuffer", function (target, framebuffer) {
       if (target !== WebGL2RenderingContext.READ_FRAMEBUFFER) drawing.offscreen = Boolean(framebuffer);
     });
-    before(prototype, "readPixels", () => (this.readsPixels = true));
+    before(prototype, "readPixels", () => (this.readsPixels = this.heedsReading));
     // Whether a shader has finished compiling depends on wall time. Using it waits for it.
     wrap(
       prototype,

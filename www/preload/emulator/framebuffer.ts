@@ -8,6 +8,14 @@ const framebuffers = new WeakSet<object>();
 
 export const isHeadsetFramebuffer = (framebuffer: object): boolean => framebuffers.has(framebuffer);
 
+const textures = new WeakSet<object>();
+
+/** A framebuffer that this texture is attached to stands for the canvas from then on. */
+export function standForCanvas(texture: WebGLTexture): WebGLTexture {
+  textures.add(texture);
+  return texture;
+}
+
 /** Gives each context one that stands for its canvas. */
 export function giveLayersFramebuffers(): void {
   const own = new WeakMap<object, WebGLFramebuffer>();
@@ -34,6 +42,16 @@ export function giveLayersFramebuffers(): void {
         },
     );
   }
+  wrap(
+    WebGL2RenderingContext.prototype,
+    "framebufferTexture2D",
+    (original) =>
+      function (target, attachment, kind, texture, level) {
+        if (!textures.has(texture)) return original.call(this, target, attachment, kind, texture, level);
+        const bound = this.getParameter(this.FRAMEBUFFER_BINDING);
+        if (bound) this.bindFramebuffer(target, framebuffers.add(bound) && bound);
+      },
+  );
   wrap(
     WebGL2RenderingContext.prototype,
     "drawBuffers",

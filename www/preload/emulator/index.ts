@@ -3,12 +3,15 @@
 import { mat4 } from "gl-matrix";
 import * as iwer from "iwer";
 import { P_DEVICE, P_SESSION, P_SPACE, P_SYSTEM } from "iwer";
-import type { Hand, Sources, Visibility } from "../../../pkg/protocol.d.ts";
+import type { Hand, PageFacts, Session, Sources, Visibility } from "../../../pkg/protocol.d.ts";
 import type { Outbox } from "../events/outbox.ts";
 import type { Clock } from "../time/clock.ts";
 import { giveLayersFramebuffers } from "./framebuffer.ts";
+import { correctHitTests } from "./hit-tests.ts";
 import { type Equipment, Inputs } from "./inputs.ts";
+import { Overlay } from "./overlay.ts";
 import { correctPoses, trackingFromSpace } from "./poses.ts";
+import { SPOTS } from "./room.ts";
 import { clearCanvas, correctSessions, guardListeners, prepareFrame, runFrame } from "./sessions.ts";
 import { readPose } from "./source.ts";
 
@@ -17,6 +20,9 @@ const LOST_FRAMES = 60;
 
 export interface EmulatorOptions {
   sources: Sources;
+  session?: Session | null;
+  /** Whether a button of the page has just been pressed. */
+  isActivated(): boolean;
   clock: Clock;
   outbox: Outbox;
   onThrow(error: unknown): void;
@@ -40,6 +46,9 @@ export class Emulator {
   asked = false;
   /** Why the app's last request for a session was refused. */
   refusal: string | undefined;
+  /** That of the immersive session, if it has one. */
+  overlay: Overlay | undefined;
+  private isAcceptingOffer = false;
   private readonly device = new iwer.XRDevice(iwer.metaQuest2);
   private readonly equipment: Equipment;
   private inputs: Inputs | undefined;
@@ -57,11 +66,13 @@ export class Emulator {
       seenFrom: (space) => (this.viewedFrom = space),
     });
     giveLayersFramebuffers();
+    correctHitTests();
     guardListeners(options.onThrow);
-    correctSessions(this.device, clock, {
+    correctSessions(this.device, clock, options.session ?? undefined, {
+      isActivated: () => this.isAcceptingOffer || options.isActivated() || navigator.userActivation?.isActive,
       asked: () => (this.asked = true),
       claim,
-      started: (session) => this.start(session),
+      started: (session, overlay) => this.start(session, overlay),
       ending: (session) => this.finish(session),
       ended: options.onEnd,
       refused: (reason) => (this.refusal = reason),
@@ -73,6 +84,12 @@ export class Emulator {
   get session(): { mode: string; features: string[] } | undefined {
     const state = this.device.activeSession?.[P_SESSION];
     return state && { mode: state.mode, features: state.enabledFeatures };
+  }
+
+  /** Where things can be put, in a session that is told of the room. */
+  get room(): Pick<PageFacts, "surfaces"> {
+    const isTold = this.session?.features.some((name) => /^(hit-test|(plane|mesh)-detection)$/.test(name));
+    return { surfaces: isTold ? SPOTS : [] };
   }
 
   get inSession(): boolean {
@@ -102,7 +119,9 @@ export class Emulator {
   }
 
   acceptOffer(): void {
+    this.isAcceptingOffer = true;
     this.device.grantOfferedSession();
+    this.isAcceptingOffer = false;
   }
 
   endSession(): void {
@@ -172,14 +191,16 @@ export class Emulator {
 
   private readonly inputsAreTracked = () => !this.trackingLost && this.device.visibilityState === "visible";
 
-  private start(session: iwer.XRSession): void {
+  private start(session: iwer.XRSession, overlay: Element | undefined): void {
     if (session[P_SESSION].mode === "inline") return void this.inlineSessions.push(session);
     const { device } = this;
     const { outbox } = this.options;
     device[P_DEVICE].visibilityState = "visible";
+    this.overlay = overlay && new Overlay(overlay);
     this.inputs = new Inputs(this.equipment, {
       device,
       session,
+      overlay: this.overlay,
       inputsAreTracked: this.inputsAreTracked,
       onHaptic: () => outbox.add({ type: "haptic" }),
     });
@@ -189,6 +210,7 @@ export class Emulator {
     this.inlineSessions = this.inlineSessions.filter((inline) => inline !== session);
     if (session !== this.device.activeSession) return;
     this.inputs?.close();
-    this.inputs = undefined;
+    this.overlay?.close();
+    this.inputs = this.overlay = undefined;
   }
 }

@@ -1,13 +1,17 @@
 // A session's input sources: which there are, and their events in the standard's order.
+import { mat4 } from "gl-matrix";
 import * as iwer from "iwer";
-import { P_FRAME, P_SESSION } from "iwer";
+import { P_FRAME, P_SESSION, P_SPACE } from "iwer";
 import type { Hand, Sources } from "../../../pkg/protocol.d.ts";
 import { stamp } from "../time/globals.ts";
-import { CONTROL, ROW, Source, type Surroundings } from "./source.ts";
+import { wantsScreen } from "./hit-tests.ts";
+import { CONTROL, type Kind, ROW, Source, type Surroundings } from "./source.ts";
 
 const SIDES = ["left", "right"] as const;
 const ACTIONS = ["select", "squeeze"] as const;
 type Action = (typeof ACTIONS)[number];
+
+const isTransient = (kind: Kind) => kind === "transient-pointer" || kind === "screen";
 
 /** What the player has in hand. It outlasts a session. */
 export interface Equipment {
@@ -18,6 +22,8 @@ export interface Equipment {
 export class Inputs {
   /** In the order they were connected. */
   private sources: Source[] = [];
+  /** Those whose press the overlay has taken. */
+  private withheld = new Set<Source>();
   private now = 0;
   private hasFired = false;
 
@@ -65,10 +71,16 @@ export class Inputs {
     if (source) this.remove([source], false);
   }
 
-  private wanted(side: Hand, controls: Float32Array, focused: boolean): Sources | undefined {
-    const { kind, connected } = this.equipment;
-    if (!connected[side] || (side === "left" && (kind === "gaze" || kind === "transient-pointer"))) return undefined;
-    const isAbsent = kind === "transient-pointer" && !(focused && controls[ROW.right + CONTROL.trigger] > 0);
+  private get kind(): Kind {
+    const { kind } = this.equipment;
+    return kind === "controllers" && wantsScreen(this.surroundings.session) ? "screen" : kind;
+  }
+
+  private wanted(side: Hand, controls: Float32Array, focused: boolean): Kind | undefined {
+    const { kind } = this;
+    if (!this.equipment.connected[side] || (side === "left" && (kind === "gaze" || isTransient(kind))))
+      return undefined;
+    const isAbsent = isTransient(kind) && !(focused && controls[ROW.right + CONTROL.trigger] > 0);
     return isAbsent ? undefined : kind;
   }
 
@@ -78,9 +90,9 @@ export class Inputs {
 
   private exchange(controls: Float32Array, focused: boolean): void {
     const sides = SIDES.filter((side) => !this.isInPlace(side, controls, focused));
-    const { kind, connected } = this.equipment;
+    const [{ kind }, { connected }] = [this, this.equipment];
     // A transient pointer leaves because its pinch has ended, which completes the selection.
-    const isReleased = kind === "transient-pointer" && connected.right && focused;
+    const isReleased = isTransient(kind) && connected.right && focused;
     const leaving = this.sources.filter(({ side }) => sides.includes(side));
     if (leaving.length > 0) this.remove(leaving, isReleased && leaving[0].kind === kind);
     const added = sides
@@ -116,9 +128,25 @@ export class Inputs {
   private press(source: Source, action: Action, down: boolean, completes: boolean): void {
     if (source.active[action] === down) return;
     source.active[action] = down;
+    if (action === "select" && this.isOverlays(source, down, completes)) return;
     if (down) return this.fire(source, `${action}start`);
     if (completes) this.fire(source, action);
     this.fire(source, `${action}end`);
+  }
+
+  /** Passes a press on to the DOM overlay, and says whether the session is to hear nothing of it. */
+  private isOverlays(source: Source, down: boolean, completes: boolean): boolean {
+    const { overlay, device } = this.surroundings;
+    if (!overlay) return false;
+    this.hasFired = true;
+    if (!down) {
+      overlay.end(completes);
+      return this.withheld.delete(source);
+    }
+    const ray = mat4.invert(mat4.create(), device.viewerSpace[P_SPACE].offsetMatrix)!;
+    if (overlay.begin(mat4.multiply(ray, ray, source.input.targetRaySpace[P_SPACE].offsetMatrix)))
+      this.withheld.add(source);
+    return this.withheld.has(source);
   }
 
   private fire(source: Source, type: string): void {

@@ -86,7 +86,7 @@ export function trackingFromSpace(out: mat4, space: iwer.XRSpace): mat4 {
   return out;
 }
 
-function isLocated(frame: iwer.XRFrame, space: iwer.XRSpace): boolean {
+export function isLocated(frame: iwer.XRFrame, space: iwer.XRSpace): boolean {
   if (!(space instanceof iwer.XRSpace)) throw new TypeError("The parameter is not of type 'XRSpace'.");
   const origin = origins.get(space);
   if (origin && origin.session !== frame.session) throw invalidState("XRSpace and XRFrame sessions do not match.");

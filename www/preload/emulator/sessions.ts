@@ -1,15 +1,18 @@
 // Corrects how IWER grants sessions, runs their frames and ends them.
-import { mat4, vec3 } from "gl-matrix";
+import { mat4 } from "gl-matrix";
 import * as iwer from "iwer";
 import { P_DEVICE, P_FRAME, P_SESSION, P_SYSTEM } from "iwer";
-import type { SyntheticEnvironmentModule } from "iwer/lib/device/XRDevice.js";
+import type { Session } from "../../../pkg/protocol.d.ts";
 import { defineGetter, native, wrap } from "../native.ts";
 import type { Clock } from "../time/clock.ts";
 import { invalidState } from "./poses.ts";
+import { furnishedRoom } from "./room.ts";
 
 const EMULATED = ["viewer", "local", "local-floor", "bounded-floor", "unbounded", "hand-tracking", "anchors"];
-/** Granted only to an app that cannot do without them. The room is a bare floor, and there are only base layers. */
-const ROUGHLY_EMULATED = ["hit-test", "plane-detection", "mesh-detection", "dom-overlay", "layers"];
+/** A VR session gets these only if it cannot do without them, as in a browser. */
+const OF_THE_ROOM = ["hit-test", "plane-detection", "mesh-detection", "dom-overlay"];
+/** Granted only when required, since only what is projected is shown. */
+const ROUGHLY_EMULATED = ["layers"];
 const WIDE_RADIANS = 2.8;
 
 export interface SessionListener {
@@ -17,7 +20,10 @@ export interface SessionListener {
   asked(): void;
   /** Whether this page may have the headset. */
   claim(): boolean;
-  started(session: iwer.XRSession): void;
+  /** Whether a person has just pressed something on the page. */
+  isActivated(): boolean;
+  /** `overlay` is the root of its DOM overlay, if it has one. */
+  started(session: iwer.XRSession, overlay: Element | undefined): void;
   ending(session: iwer.XRSession): void;
   /** The app's listeners have heard of it. */
   ended(): void;
@@ -26,22 +32,31 @@ export interface SessionListener {
 }
 
 type Mode = Parameters<iwer.XRSystem["requestSession"]>[0];
-type Options = { requiredFeatures?: string[]; optionalFeatures?: string[] } | undefined;
+type Options =
+  { requiredFeatures?: string[]; optionalFeatures?: string[]; domOverlay?: { root?: Element } } | undefined;
 
-export function correctSessions(device: iwer.XRDevice, clock: Clock, listener: SessionListener): void {
+/** With a `wanted` kind of session, the headset has no other. */
+export function correctSessions(
+  device: iwer.XRDevice,
+  clock: Clock,
+  wanted: Session | undefined,
+  listener: SessionListener,
+): void {
+  const isRuledOut = (mode: Mode) => wanted !== undefined && mode !== "inline" && mode !== `immersive-${wanted}`;
   const system = device[P_DEVICE].xrSystem!;
   const state = system[P_SYSTEM];
   const later = () => new native.Promise<void>((resolve) => clock.post(resolve));
 
   // Its frame is put right by `runFrame`. The canvas stays where the app put it, and covers no button.
-  Object.assign(device[P_DEVICE], { onSessionEnd() {}, sem: BARE_FLOOR });
+  Object.assign(device[P_DEVICE], { onSessionEnd() {}, sem: furnishedRoom() });
 
   const isSupported = system.isSessionSupported.bind(system);
   system.isSessionSupported = async (mode) => {
     listener.asked();
     await later();
     // This button of three.js takes AR wherever it is offered, though the app has VR too.
-    return isSupported(mode === "immersive-ar" && document.getElementById("XRButton") ? ("" as Mode) : mode);
+    const isSecondChoice = !wanted && mode === "immersive-ar" && document.getElementById("XRButton");
+    return !isRuledOut(mode) && !isSecondChoice && isSupported(mode);
   };
 
   const refuse = (error: DOMException) => {
@@ -50,24 +65,35 @@ export function correctSessions(device: iwer.XRDevice, clock: Clock, listener: S
   };
   system.requestSession = async (mode, options?: Options) => {
     listener.asked();
+    const isActivated = listener.isActivated();
     await later();
     const isImmersive = mode !== "inline";
     const required = [...(options?.requiredFeatures ?? [])];
-    const lacking = required.filter((name) => !EMULATED.includes(name));
+    const lacking = required.filter((name) => !EMULATED.includes(name) && !OF_THE_ROOM.includes(name));
     const missing = lacking.find((name) => !ROUGHLY_EMULATED.includes(name));
     if (!device.supportedSessionModes.includes(mode)) throw new TypeError(`"${mode}" is no session mode.`);
+    if (isRuledOut(mode))
+      throw refuse(new DOMException(`The app asked for ${mode}, and --session is ${wanted}.`, "NotSupportedError"));
+    if (isImmersive && !isActivated) {
+      throw refuse(new DOMException("The requested session requires user activation.", "SecurityError"));
+    }
     if (missing) throw refuse(new DOMException(`The emulator lacks the feature "${missing}".`, "NotSupportedError"));
     if (isImmersive && (state.activeSession || !listener.claim())) {
       throw invalidState("There is already an active, immersive XRSession.");
     }
     for (const name of lacking) listener.notice(`The app requires "${name}", which is only roughly emulated.`);
-    const optional = [...(options?.optionalFeatures ?? [])].filter((name) => EMULATED.includes(name));
+    const optional = [...(options?.optionalFeatures ?? [])].filter(
+      (name) => EMULATED.includes(name) || (mode === "immersive-ar" && OF_THE_ROOM.includes(name)),
+    );
     const features = new Set([...required, ...optional, "viewer", ...(isImmersive ? ["local"] : [])]);
+    const overlay = features.has("dom-overlay") ? (options?.domOverlay?.root ?? undefined) : undefined;
+    if (!overlay) features.delete("dom-overlay");
     const session = new iwer.XRSession(device, mode, [...features]);
+    if (overlay) Object.defineProperty(session, "domOverlayState", { value: { type: "head-locked" } });
     cancelAnimationFrame(session[P_SESSION].deviceFrameHandle!);
     // IWER counts an inline session as the one active session, and then refuses the immersive one.
     if (isImmersive) state.activeSession = session;
-    listener.started(session);
+    listener.started(session, overlay);
     return session;
   };
 
@@ -126,7 +152,8 @@ export function runFrame(session: iwer.XRSession, now: number, onThrow: (error: 
   if (callbacks.length === 0) return false;
   const frame = new iwer.XRFrame(session, state.frameHandle, true, true, now);
   if (state.hasAnchors) state.updateTrackedAnchors();
-  if (state.hasHitTest) state.computeHitTestResults(frame);
+  if (state.hasPlanes) state.updateTrackedPlanes(frame);
+  if (state.hasMeshes) state.updateTrackedMeshes(frame);
   state.activeFrame = frame;
   state.currentFrameCallbacks = callbacks;
   state.frameCallbacks = [];
@@ -152,16 +179,6 @@ export function clearCanvas(context: WebGLRenderingContext | WebGL2RenderingCont
   context.clearColor(red, green, blue, alpha);
   context.bindFramebuffer(context.FRAMEBUFFER, framebuffer);
 }
-
-/** Without a room, IWER rejects every request for a hit test. */
-const BARE_FLOOR: Pick<SyntheticEnvironmentModule, "computeHitTestResults"> = {
-  computeHitTestResults(ray) {
-    const distance = ray[13] / ray[9];
-    if (!(distance > 0 && distance < 20)) return [];
-    const hit = vec3.fromValues(ray[12] - ray[8] * distance, 0, ray[14] - ray[10] * distance);
-    return [mat4.fromTranslation(mat4.create(), hit)];
-  },
-};
 
 /**
  * The browser hides the details of an exception that comes from a script of another origin, which an engine from a

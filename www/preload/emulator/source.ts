@@ -4,10 +4,12 @@ import * as iwer from "iwer";
 import { P_DEVICE, P_GAMEPAD, P_INPUT_SOURCE, P_SPACE } from "iwer";
 import { XRController } from "iwer/lib/device/XRController.js";
 import { XRHandInput } from "iwer/lib/device/XRHandInput.js";
-import type { GamepadButton } from "iwer/lib/gamepad/Gamepad.js";
+import { EmptyGamepadButton, type GamepadButton } from "iwer/lib/gamepad/Gamepad.js";
 import type { Hand, Sources } from "../../../pkg/protocol.d.ts";
 import { defineGetter } from "../native.ts";
 import { handConfig } from "./fist.ts";
+import { TOUCHSCREEN } from "./hit-tests.ts";
+import type { Overlay } from "./overlay.ts";
 import { adopt } from "./poses.ts";
 
 /** Places in a hand's row of the controls. */
@@ -17,9 +19,14 @@ export const ROW = { left: 7, right: 22 };
 /** The control for each button of the xr-standard mapping. */
 const BUTTONS = [CONTROL.trigger, CONTROL.squeeze, undefined, CONTROL.stick, CONTROL.primary, CONTROL.secondary];
 
+/** How many buttons a Quest lists. Beyond IWER's are the left menu button and a thumb's swipes, none ever pressed. */
+const QUEST_BUTTONS = { hand: 10, left: 8, right: 7 };
+
 /** A hand opens over these frames. In one, the fingertip would fling what it holds a hand's breadth away. */
 const OPENING = [0.85, 0.7, 0.35];
 
+/** A finger on a phone is given only to an app that asks for one. */
+export type Kind = Sources | "screen";
 type Handedness = iwer.XRInputSource["handedness"];
 type RayMode = iwer.XRInputSource["targetRayMode"];
 
@@ -36,6 +43,7 @@ export function readPose(out: mat4, controls: Float32Array, at: number): void {
 export interface Surroundings {
   device: iwer.XRDevice;
   session: iwer.XRSession;
+  overlay: Overlay | undefined;
   inputsAreTracked(): boolean;
   onHaptic(): void;
 }
@@ -52,7 +60,7 @@ export class Source {
   private closure = 0;
 
   constructor(
-    readonly kind: Sources,
+    readonly kind: Kind,
     readonly side: Hand,
     { device, session, inputsAreTracked, onHaptic }: Surroundings,
   ) {
@@ -65,6 +73,8 @@ export class Source {
       this.axes.push(0, 0, 0, 0);
     } else if (kind === "gaze") {
       this.input = new iwer.XRInputSource(none, kind as RayMode, ["generic-button"], space());
+    } else if (kind === "screen") {
+      this.input = new iwer.XRInputSource(none, kind as RayMode, [TOUCHSCREEN], space());
     } else if (kind === "transient-pointer") {
       this.input = new iwer.XRInputSource(none, kind as RayMode, ["generic-button"], space());
       this.input[P_INPUT_SOURCE].gripSpace = new iwer.XRSpace(this.input.targetRaySpace);
@@ -95,7 +105,7 @@ export class Source {
     readPose(this.input.targetRaySpace[P_SPACE].offsetMatrix, controls, this.kind === "gaze" ? 0 : row);
     if (!this.gamepad) return;
     const { buttons } = this.gamepad;
-    for (let index = 0; index < buttons.length; index++) {
+    for (let index = 0; index < (this.hand ? 1 : BUTTONS.length); index++) {
       const control = BUTTONS[index];
       if (control) (buttons[index] as GamepadButton)[P_GAMEPAD].value = focused ? controls[row + control] : 0;
     }
@@ -126,6 +136,8 @@ export class Source {
   private correctGamepad(gamepad: NonNullable<Source["gamepad"]>, onHaptic: () => void): void {
     const state = gamepad[P_GAMEPAD];
     state.connected = true;
+    const length = this.hand ? QUEST_BUTTONS.hand : QUEST_BUTTONS[this.side];
+    while (state.buttonsView.length < length) state.buttonsView.push(new EmptyGamepadButton());
     // IWER has null for the axes of the touchpad that this controller lacks.
     defineGetter(gamepad, "axes", () => this.axes);
     if (this.kind === "controllers-without-haptics") state.hapticActuators = [];

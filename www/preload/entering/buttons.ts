@@ -59,6 +59,15 @@ export function findButtons(mayChoose = false): Button[] {
   return kept.sort((one, other) => one.rank - other.rank);
 }
 
+/** What can be pressed in a part of the page, and says what it is for. */
+export function findControls(root: Element): Element[] {
+  const all = [...everyElement(root)].filter((element) => isPressable(element) && isShown(element));
+  const innermost = all.filter((outer) => !all.some((inner) => inner !== outer && outer.contains(inner)));
+  return innermost.filter(
+    (element) => (labelOf(element) || element.matches(CONTROLS)) && !RISKY.test(words(labelOf(element))),
+  );
+}
+
 function isPressable(element: Element): boolean {
   // An A-Frame entity listens for clicks from inside the scene.
   if ("object3D" in element || element.matches(":disabled, [aria-disabled=true]")) return false;
@@ -76,7 +85,7 @@ function isShown(element: Element): boolean {
 }
 
 function rankOf(element: Element): number | undefined {
-  const text = words(label(element));
+  const text = words(labelOf(element));
   const names = words(`${element.id} ${element.getAttribute("class") ?? ""}`);
   // A long text belongs to a whole screen or to a framework's root, and mentions VR in passing.
   const said = text.length < 80 ? text : "";
@@ -89,7 +98,7 @@ function rankOf(element: Element): number | undefined {
   return START.test(said) || START.test(names) ? RANK.start : RANK.other;
 }
 
-function label(element: Element): string {
+export function labelOf(element: Element): string {
   const attributes = ["aria-label", "title", "value", "alt"].map((name) => element.getAttribute(name));
   const text = element instanceof HTMLElement ? element.innerText : element.textContent;
   return [text, ...attributes, element.querySelector("img")?.alt].filter(Boolean).join(" ").replace(/\s+/g, " ").trim();
@@ -110,7 +119,7 @@ function isCovered(element: Element): boolean {
 
 /** For a message: `<button#start> "Play"`. */
 export function nameOf(element: Element): string {
-  const text = label(element).slice(0, 40);
+  const text = labelOf(element).slice(0, 40);
   return `<${element.localName}${element.id && `#${element.id}`}>${text && ` "${text}"`}`;
 }
 

@@ -1,5 +1,5 @@
 // Gets the app into an immersive session by its own means: its button, or the session it offers.
-import type { Inability } from "../../../pkg/protocol.d.ts";
+import type { Inability, Session } from "../../../pkg/protocol.d.ts";
 import { sleep } from "../native.ts";
 import type { Stage } from "../stage.ts";
 import { type Button, RANK, findBySelector, findButtons, nameOf, press } from "./buttons.ts";
@@ -13,6 +13,8 @@ const QUICK_LOOKS = 8;
 /** After these a page with nothing left to load is given up: about 8 s of wall time and a minute of its own. */
 const SLOW_LOOKS = 20;
 const FIRST_FRAME_LOOKS = 30;
+/** Chrome lets a page use a press for this long. */
+const ACTIVATION_MILLISECONDS = 5000;
 
 export interface Failure {
   cause: Inability;
@@ -37,6 +39,7 @@ export class Entrance {
   constructor(
     private readonly stage: Stage,
     private readonly selector: string | undefined,
+    private readonly session: Session | undefined,
   ) {}
 
   /** Ends once the app has drawn a frame in a session, or with the reason why it will not. */
@@ -77,7 +80,7 @@ export class Entrance {
     // The last session may still be ending.
     yield* frames(2, () => !emulator.inSession);
     for (let round = 0; round < 8 && !emulator.inSession; round++) {
-      if (round === 0 && known?.isConnected) press(known);
+      if (round === 0 && known?.isConnected) this.press(known);
       else if (!this.pressNext()) this.pressed.clear();
       exceptions.release(true);
       yield* frames(PRESS_FRAMES, () => emulator.inSession);
@@ -111,7 +114,7 @@ export class Entrance {
       const most = rank === RANK.start || rank === RANK.other ? 2 : 6;
       return !this.pressed.has(element) && (this.presses.get(element) ?? 0) < most;
     });
-    const offerRank = emulator.offer === "immersive-vr" ? RANK.coveredVr : RANK.other;
+    const offerRank = emulator.offer === `immersive-${this.session ?? "vr"}` ? RANK.coveredVr : RANK.other;
     const takesOffer = emulator.offer && !(button && button.rank < offerRank) && !(this.selector && !family.matched);
     if (takesOffer) {
       this.tried.add("the offered session");
@@ -125,18 +128,34 @@ export class Entrance {
       this.lastPressed = element;
       this.hasPressedVr ||= button.rank === RANK.vr;
       exceptions.hold();
-      press(element);
+      this.press(element);
     }
     return Boolean(takesOffer || button);
   }
 
   /** The user's selector may name a start screen, so the search goes on behind it. */
   private buttons(): Button[] {
-    if (!this.selector) return findButtons(this.hasPressedVr);
+    if (!this.selector) return this.ownButtons();
     const element = findBySelector(this.selector);
     if (element) this.stage.family.matched = true;
-    const others = this.stage.family.matched ? findButtons(this.hasPressedVr) : [];
+    const others = this.stage.family.matched ? this.ownButtons() : [];
     return element ? [{ element, rank: RANK.vr }, ...others] : others;
+  }
+
+  /** Where AR is wanted, its button is the way in. One that says only "XR" may be too. */
+  private ownButtons(): Button[] {
+    const buttons = findButtons(this.hasPressedVr);
+    if (this.session !== "ar") return this.session ? buttons.filter(({ rank }) => rank !== RANK.ar) : buttons;
+    const ranks = { [RANK.ar]: RANK.vr, [RANK.vr]: RANK.ar, [RANK.coveredVr]: RANK.ar };
+    const swapped = buttons.map(({ element, rank }) => ({ element, rank: ranks[rank] ?? rank }));
+    return swapped.sort((one, other) => one.rank - other.rank);
+  }
+
+  private press(element: Element): void {
+    const { clock, family } = this.stage;
+    family.activations = (family.activations ?? 0) + 1;
+    clock.setTimer(() => family.activations!--, ACTIVATION_MILLISECONDS);
+    press(element);
   }
 
   private failure(): Failure {

@@ -7,6 +7,8 @@ export interface Family {
   owner?: Window;
   /** The `--enter` selector has matched in some frame. */
   matched?: boolean;
+  /** How many presses are recent enough for a session to be granted. */
+  activations?: number;
   /** Set by the driver, which sees bytes arrive for requests that a page cannot. */
   downloading?: boolean;
 }

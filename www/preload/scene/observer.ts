@@ -1,6 +1,7 @@
 // What the core is told after each frame.
 import { mat4, vec3 } from "gl-matrix";
 import type { Hand, Introductions, Look, PageFacts } from "../../../pkg/protocol.d.ts";
+import { withOverlay } from "../adapters/overlay.ts";
 import type { Emulator } from "../emulator/index.ts";
 import { describeError } from "../native.ts";
 import { type Adapter, IDENTITY, type Triangles } from "./adapter.ts";
@@ -40,7 +41,8 @@ export class Observer {
     this.observation = { introductions: undefined, view: this.view, states: states.used, poses: poses.used };
     mat4.identity(this.worldFromTracking);
     this.view[VIEW.left + 5] = this.view[VIEW.right + 5] = -1;
-    this.guard(() => (this.adapter = findAdapter()));
+    const adapter = this.guard(findAdapter);
+    this.adapter = adapter && emulator.overlay ? withOverlay(adapter, emulator) : adapter;
     // The first walk is made now, so that the facts name no engine whose scene cannot be read.
     this.look(true);
   }

@@ -1,6 +1,7 @@
 // Puts the page's clocks, timers and message channels on the virtual clock.
 import { afterConstructing, defineGetter, wrap } from "../native.ts";
 import type { Clock } from "./clock.ts";
+import { installDates } from "./dates.ts";
 
 /** Every load starts at this date, so that what an app derives from `Date` repeats. */
 const EPOCH = Date.UTC(2026, 0, 15, 12);
@@ -20,15 +21,8 @@ export function installClock(clock: Clock): void {
 }
 
 function installReadings(clock: Clock): void {
-  const dateNow = () => EPOCH + Math.floor(clock.read());
-  const NativeDate = Date;
   wrap(Performance.prototype, "now", () => () => clock.read());
-  NativeDate.now = dateNow;
-  window.Date = NativeDate.prototype.constructor = new Proxy(NativeDate, {
-    construct: (target, parameters, newTarget) =>
-      Reflect.construct(target, parameters.length > 0 ? parameters : [dateNow()], newTarget),
-    apply: () => new NativeDate(dateNow()).toString(),
-  });
+  installDates(() => EPOCH + Math.floor(clock.read()));
   defineGetter(Performance.prototype, "timeOrigin", () => EPOCH);
   defineGetter(document.timeline, "currentTime", () => clock.now);
   defineGetter(Event.prototype, "timeStamp", function () {

@@ -13,8 +13,12 @@ export class BabylonWatch {
   private helpers: WebXRExperienceHelper[] = [];
   private inputs: WebXRInput[] = [];
 
-  constructor() {
-    trapAssignment<WebXRSessionManager>("onXRFrameObservable", (manager) => this.managers.push(manager));
+  /** `onFound` is called before the app can ask anything of WebXR through Babylon. */
+  constructor(onFound: () => void) {
+    trapAssignment<WebXRSessionManager>("onXRFrameObservable", (manager) => {
+      this.managers.push(manager);
+      onFound();
+    });
     trapAssignment<WebXRExperienceHelper>("onInitialXRPoseSetObservable", (helper) => this.helpers.push(helper));
     trapAssignment<WebXRInput>("onControllerAddedObservable", (input) => this.inputs.push(input));
   }

@@ -22,6 +22,8 @@ import { type Thing, Things } from "./things.ts";
 
 /** The head goes once round in this many frames, swaying by this much. */
 const LOOKING = { frames: 12, metres: 0.02 };
+/** An engine may show its logo for this long before its scene. */
+const SPLASH_FRAMES = 600;
 /** Nearer to the edge of the view than this share, or to the eye than these metres, an engine may have culled a thing. */
 const WELL_IN_VIEW = { share: 0.9, metres: 0.3 };
 
@@ -38,7 +40,7 @@ export class DrawAdapter implements Adapter<Node> {
   private lastHead = mat4.create();
 
   constructor(
-    tap: Tap,
+    private readonly tap: Tap,
     private readonly emulator: Emulator,
   ) {
     tap.onDraw = (state, draw) => {
@@ -55,8 +57,10 @@ export class DrawAdapter implements Adapter<Node> {
     const { emulator } = this;
     const home = emulator.controls.slice(0, 7);
     emulator.seesWide = true;
-    yield* frame();
-    this.update();
+    for (let waited = 0; waited < (this.tap.hasPrograms ? SPLASH_FRAMES : 1) && this.engine === "none"; waited++) {
+      yield* frame();
+      this.update();
+    }
     for (let step = 1; step <= LOOKING.frames && this.engine !== "none"; step++) {
       const angle = (2 * Math.PI * step) / LOOKING.frames;
       const sway = [Math.sin(angle), 0, Math.cos(angle) - 1].map((share, axis) => home[axis] + share * LOOKING.metres);

@@ -45,6 +45,16 @@ export class Mesh {
     return shapes.get(this, this.revision);
   }
 
+  /** The same triangles, of vertices that lie elsewhere. */
+  isTwinOf({ elements, draw }: Mesh): boolean {
+    return (
+      elements !== undefined &&
+      elements === this.elements &&
+      draw.first === this.draw.first &&
+      draw.count === this.draw.count
+    );
+  }
+
   /** It changes when the vertices do. */
   get hash(): number {
     if (this.content.revision !== this.revision && 3 * this.draw.count <= MOST_HASHED) {

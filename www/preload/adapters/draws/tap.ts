@@ -33,6 +33,8 @@ function bytesOf(data: ArrayBuffer | ArrayBufferView, from = 0, length = 0): Uin
 export class Tap {
   /** Called for each draw, while the state is as that draw has it. */
   onDraw: ((state: State, draw: Draw) => void) | undefined;
+  /** The page has linked a program, and so means to draw. */
+  hasPrograms = false;
   private isOn = true;
   private undoings: (() => void)[] = [];
   private stateOf = registry((context) => new State(context as Context));
@@ -155,6 +157,7 @@ export class Tap {
     return {
       // Engines detach and delete their shaders once these are linked.
       linkProgram: ({ context }, program) => {
+        this.hasPrograms = true;
         const sources = context.getAttachedShaders(program)!.map((shader) => context.getShaderSource(shader) ?? "");
         this.programs.set(program, new Linked(program, sources.find((source) => source.includes("gl_Position")) ?? ""));
       },

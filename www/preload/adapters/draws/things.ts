@@ -54,6 +54,9 @@ function difference(one: Sighting, other: Sighting): number {
   return sum;
 }
 
+const isSameSize = (one: Sighting, other: Sighting) =>
+  [0, 1, 2].every((axis) => Math.abs(axisLength(one.matrix, axis) / axisLength(other.matrix, axis) - 1) < 0.1);
+
 export class Things {
   frame = 0;
   /** In the order they were first seen. */
@@ -93,21 +96,29 @@ export class Things {
     const alike = this.byMesh.get(sighting.mesh) ?? this.byMesh.set(sighting.mesh, []).get(sighting.mesh)!;
     let [best, least]: [Thing | undefined, number] = [undefined, Infinity];
     for (const thing of alike.filter(({ drawnIn }) => drawnIn < frame)) {
-      // What is only out of view is no spare for one that appears elsewhere, unless it is the only one of its kind.
       const [gap, wasDrawn] = [difference(thing.seen, sighting), thing.drawnIn === frame - 1];
-      const mayBe =
-        gap < NEAR || thing.isGone || alike.length === 1 || (wasDrawn && this.isSameSize(thing.seen, sighting));
+      const hasLeapt = wasDrawn && (thing.seen.material === sighting.material || isSameSize(thing.seen, sighting));
+      // What is only out of view is no spare for one that appears elsewhere, unless it is the only one of its kind.
+      const mayBe = gap < NEAR || hasLeapt || thing.isGone || alike.length === 1;
       const cost = gap + (wasDrawn ? 0 : NEAR);
       if (mayBe && cost < least) [best, least] = [thing, cost];
     }
-    const isFlying =
-      best?.drawnIn === frame - 1 && vec3.distance(centreOf(best.seen, point), centreOf(sighting)) > FLYING_METRES;
-    const now = { seen: sighting, drawnIn: frame, movedIn: frame, isFlying, isGone: false };
+    best ??= this.takeOver(sighting);
+    const way = best?.drawnIn === frame - 1 ? vec3.distance(centreOf(best.seen, point), centreOf(sighting)) : 0;
+    const now = { seen: sighting, drawnIn: frame, movedIn: frame, isFlying: way > FLYING_METRES, isGone: false };
     if (best) Object.assign(best, now);
     else if (alike.length < MOST_ALIKE) alike.push(now);
   }
 
-  private isSameSize(one: Sighting, other: Sighting): boolean {
-    return [0, 1, 2].every((axis) => Math.abs(axisLength(one.matrix, axis) / axisLength(other.matrix, axis) - 1) < 0.1);
+  /** What an engine bends by itself, as it does skinned hands, it sends through several buffers in turn. */
+  private takeOver(sighting: Sighting): Thing | undefined {
+    const isIt = ({ seen, drawnIn }: Thing) => drawnIn === this.frame - 1 && difference(seen, sighting) < NEAR / 2;
+    for (const [mesh, things] of this.byMesh) {
+      const index = mesh !== sighting.mesh && mesh.isTwinOf(sighting.mesh) ? things.findIndex(isIt) : -1;
+      if (index < 0) continue;
+      this.byMesh.get(sighting.mesh)!.push(things[index]);
+      return things.splice(index, 1)[0];
+    }
+    return undefined;
   }
 }

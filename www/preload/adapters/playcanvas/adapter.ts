@@ -16,13 +16,21 @@ type Node = Entity | pc.MeshInstance | Instance<Entity | pc.MeshInstance>;
 
 const PRIMITIVE_TRIANGLES = 4;
 const CULLFACE_FRONT = 2;
+/** By the engine's number for each type of 8 and 16 bits. */
+const LARGEST_INTEGERS = [127, 255, 32767, 65535];
 
 function trianglesOf(mesh: pc.Mesh): Triangles {
   const positions: number[] = [];
   const indices: number[] = [];
   mesh.getPositions(positions);
   mesh.getIndices(indices);
-  return { positions: Float32Array.from(positions), ...(indices.length > 0 && { indices: Uint32Array.from(indices) }) };
+  // A quantised mesh gives its integers, which the graphics card would bring down to between -1 and 1.
+  const element = mesh.vertexBuffer?.format.elements.find(({ name }) => name === "POSITION");
+  const largest = (element?.normalize && LARGEST_INTEGERS[element.dataType]) || 1;
+  return {
+    positions: Float32Array.from(positions, (value) => value / largest),
+    ...(indices.length > 0 && { indices: Uint32Array.from(indices) }),
+  };
 }
 
 function rectangleOf({ calculatedWidth: width, calculatedHeight: height, pivot }: pc.ElementComponent): Triangles {

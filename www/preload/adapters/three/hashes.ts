@@ -3,6 +3,7 @@ import type * as THREE from "three";
 import { FLAG, type Reading } from "../../scene/adapter.ts";
 import { isTime, mix, mixColour, mixNumber, mixValue } from "../../scene/hash.ts";
 import { Uploads } from "../../scene/textures.ts";
+import { uniformsOf } from "./nodes.ts";
 
 /** Any of the built-in materials. */
 export type Material = THREE.Material &
@@ -41,6 +42,12 @@ export function readMaterial(material: Material | undefined, reading: Reading): 
       const value = uniforms[name]?.value;
       if (value?.isTexture) content = mixTexture(content, value, isShown);
       else if (!isTime(name)) hash = mixValue(hash, value);
+    }
+  }
+  if ((material as { isNodeMaterial?: boolean }).isNodeMaterial) {
+    for (const { value } of uniformsOf(material)) {
+      if ((value as THREE.Texture)?.isTexture) content = mixTexture(content, value as THREE.Texture, isShown);
+      else hash = mixValue(hash, value);
     }
   }
   reading.material = hash;
