@@ -8,7 +8,7 @@ import { type Routine, pump } from "../../www/preload/time/pump.ts";
 import { type Playback, Stopwatch, decode } from "./tape.ts";
 
 function* run(stage: Stage, engines: Engines, playback: Playback, stopwatch: Stopwatch): Routine {
-  const search = new Entrance(stage, undefined).enter();
+  const search = new Entrance(stage, undefined, undefined).enter();
   for (;;) {
     const { done, value } = search.next();
     if (done && value) throw new Error(`${value.cause}: ${value.details.join(" ")}`);
@@ -21,6 +21,7 @@ function* run(stage: Stage, engines: Engines, playback: Playback, stopwatch: Sto
   for (let frame = 0; frame < MOST_STARTING_FRAMES && engines.isStarting; frame++) yield* stage.frame();
   // Babylon is spared only once it has been found.
   engines.findAdapter();
+  engines.tap.remove();
   stopwatch.entered();
   const rows = decode(playback);
   stopwatch.start();
@@ -38,7 +39,7 @@ export function start(playback: Playback, send: Send): void {
   if (window !== window.top) return;
   const stage = new Stage({ ...playback.assignment, headed: false, realTime: false }, joinFamily()!);
   // These spare the engine the work of drawing. Without them this would not be the limit.
-  const engines = new Engines(() => stage.drawing.isNeeded || stage.clock.frame % THOROUGH_FRAMES === 0);
+  const engines = new Engines(stage.drawing, () => stage.drawing.isNeeded || stage.clock.frame % THOROUGH_FRAMES === 0);
   const fail = (error: unknown) => send({ type: "unable", cause: "internal", details: [String(error)] });
   pump(run(stage, engines, playback, new Stopwatch(send)), fail);
 }

@@ -132,7 +132,7 @@ async fn press_home(player: &mut Player, recording: &mut Recording, direction: V
         if !(pushed + GIVING_METRES.0..GIVING_METRES.1).contains(&given) || way.dot(direction) < -0.1 {
             break;
         }
-        player.play_on(recording, &[Move::Shift(way * (given - pushed), 3)]).await;
+        player.play_on(recording, &[Move::Press, Move::Shift(way * (given - pushed), 3)]).await;
         pushed = given;
     }
 }

@@ -27,6 +27,8 @@ const CURSOR_SIGHTINGS: u32 = 4;
 const WRIST_METRES: f32 = 0.45;
 /// What is nearer to the eyes than the first is a curtain for fades, and what has a larger radius than the second a sky.
 const DISPLAY_METRES: (f32, f32) = (0.25, 3.0);
+/// No display that goes along with the head in AR is further off.
+const ARM_METRES: f32 = 1.5;
 
 impl Player {
     /// Moves the head and hands there and back. What goes along shows the player, and is no part of the world.
@@ -99,9 +101,11 @@ impl Player {
         let lies_on =
             |(origin, direction): (Vec3, Vec3)| (node.centre - origin).reject_from(direction).length() < ON_RAY_METRES;
         let gaze = self.world_from_tracking().transform_vector3(self.posture.head.rotation * Vec3::NEG_Z);
+        // In AR a reticle lies where the gaze meets a real surface.
+        let is_on_room = !self.surfaces().is_empty() && node.centre.distance(head) > ARM_METRES;
         let is_in_the_way = node.centre.distance(head) < DISPLAY_METRES.0
             || node.radius > DISPLAY_METRES.1
-            || node.radius < ON_RAY_METRES && lies_on((head, gaze))
+            || (node.radius < ON_RAY_METRES || is_on_room) && lies_on((head, gaze))
             || Hand::BOTH.into_iter().any(|hand| lies_on(self.ray(hand)));
         self.input != Input::Gaze
             && !self.scene.lineage(handle).any(is_at_hand)

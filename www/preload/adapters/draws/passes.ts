@@ -37,14 +37,15 @@ function hasAnglesOf(matrix: mat4, projection: mat4): boolean {
 
 /** Takes the projection out again. What is left is right-handed, whatever the engine's world is. */
 function unproject(matrix: mat4, projection: mat4): boolean {
-  const isFlat = rowLength(matrix, 3) === 0;
+  // Engines leave what they like in the slots of instances that they do not use.
+  const isVoid = rowLength(matrix, 3) === 0 || !Number.isFinite(mat4.frob(matrix));
   for (let at = 0; at < 16; at += 4) {
     matrix[at] /= projection[0];
     matrix[at + 1] /= projection[5];
     matrix[at + 2] = -matrix[at + 3];
     matrix[at + 3] = Number(at === 12);
   }
-  return !isFlat;
+  return !isVoid;
 }
 
 export class Passes {
