@@ -20,6 +20,8 @@ pub mod explore;
 
 pub mod agents;
 
+pub mod inspect;
+
 pub mod run;
 
 #[cfg(target_arch = "wasm32")]

@@ -6,6 +6,7 @@ import { addDoctor } from "./commands/doctor.ts";
 import { addExplain } from "./commands/explain.ts";
 import { addGraph } from "./commands/graph.ts";
 import { addInit } from "./commands/init.ts";
+import { addMcp } from "./commands/mcp.ts";
 import { addMerge } from "./commands/merge.ts";
 import { addReplay } from "./commands/replay.ts";
 import { addRun } from "./commands/run.ts";
@@ -19,7 +20,7 @@ const program = new Command("ghosthand")
   .showHelpAfterError("  Add --help to see the options.")
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "ghosthand:")) })
   .exitOverride();
-for (const add of [addRun, addExplain, addGraph, addReplay, addMerge, addShow, addInit, addDoctor]) add(program);
+for (const add of [addRun, addExplain, addGraph, addReplay, addMerge, addShow, addMcp, addInit, addDoctor]) add(program);
 
 // Node's own status for these is 1, which would say that the app has an error.
 process.on("uncaughtException", (error) => {

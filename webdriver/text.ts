@@ -19,3 +19,7 @@ export function withoutQuery(address: string): string {
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** For `JSON.stringify`. Half of a surrogate pair, as from an app that cuts a name short, is no JSON to the core. */
+export const wellFormed = (_key: string, value: unknown): unknown =>
+  typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;

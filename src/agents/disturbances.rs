@@ -245,12 +245,26 @@ async fn other_inputs(player: &mut Player, flow: Option<&Flow>) -> bool {
     true
 }
 
-async fn re_enter(player: &mut Player) -> bool {
+pub async fn leave_and_return(player: &mut Player) -> bool {
+    leave(player).await;
+    come_back(player).await
+}
+
+pub async fn leave(player: &mut Player) {
+    player.disturbance = Some((Disturbance::ReEnter, player.now()));
     player.stand_at_origin().await;
-    let mishaps = player.mishaps();
     command(player, Command::EndSession, 30).await;
+}
+
+/// Says whether the app draws in a new session.
+pub async fn come_back(player: &mut Player) -> bool {
     command(player, Command::EnterSession, 1).await;
-    if player.wait_until(RETURN_FRAMES, |player| player.is_in_session() && !player.missed_last_frame()).await {
+    player.wait_until(RETURN_FRAMES, |player| player.is_in_session() && !player.missed_last_frame()).await
+}
+
+async fn re_enter(player: &mut Player) -> bool {
+    let mishaps = player.mishaps();
+    if leave_and_return(player).await {
         return true;
     }
     match (player.mishaps() > mishaps, player.is_in_session()) {
@@ -277,15 +291,19 @@ async fn displace(player: &mut Player, items: &mut Items, flow: Option<&Flow>) -
         perform(player, items, flow, recipe, &mut Vec::new(), Manner::default()).await,
         Outcome::Worked { .. }
     );
+    turn_by_stick(player).await || moved
+}
+
+/// Says whether the app has that.
+pub async fn turn_by_stick(player: &mut Player) -> bool {
     let turns = player
         .knowledge()
         .flows
         .iter()
         .filter_map(|known| known.flow.recipe)
         .find(|recipe| recipe.approach.button == Some(Button::StickSideways));
-    let turned = match turns {
+    match turns {
         Some(turn) => land_on(player, None, turn.approach, 1).await.is_some(),
         None => false,
-    };
-    moved || turned
+    }
 }

@@ -8,6 +8,7 @@ use super::step::Step;
 use super::symptom::Symptom;
 use crate::scene::description::{Point, SceneObject};
 use crate::scene::flow::Flow;
+use crate::scene::inspection::CheckResult;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -70,6 +71,9 @@ pub enum Entry {
     Landing {
         solid: Option<String>,
         refused: bool,
+    },
+    Inspected {
+        result: CheckResult,
     },
     /// How often each transition of an agent's net fired in one attempt.
     Net {

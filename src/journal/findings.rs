@@ -40,6 +40,7 @@ impl Symptom {
             frame.map(|frame| format!("{}:{}:{}", frame.file, frame.line, column(frame))).unwrap_or_default()
         };
         match kind {
+            _ if self.check.is_some() => format!("{kind} in inspecting {}", self.flow.as_deref().unwrap_or_default()),
             FindingKind::Exception if self.frames.is_empty() => format!("{kind} {}", self.gist()),
             FindingKind::Exception => format!("{kind} {} {}", place(self.frames.first()), place(self.source())),
             FindingKind::StopsWorking => {

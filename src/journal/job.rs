@@ -31,6 +31,7 @@ pub enum Purpose {
     /// Go through these doors, and take a picture of what lies behind each.
     Tour,
     Disturbances,
+    Inspections,
     /// See whether the symptom with this key shows again.
     Confirm(String),
     /// The same steps without the disturbance, which must work for the disturbance to be blamed.
@@ -69,7 +70,10 @@ impl Job {
     /// Confirmations are free.
     pub fn spends_budget(&self) -> bool {
         matches!(self, Self::Explore { .. })
-            || matches!(self.purpose(), Some(Purpose::Agents | Purpose::Disturbances | Purpose::Random))
+            || matches!(
+                self.purpose(),
+                Some(Purpose::Agents | Purpose::Disturbances | Purpose::Inspections | Purpose::Random)
+            )
     }
 
     pub fn in_words(&self) -> &'static str {
@@ -81,6 +85,7 @@ impl Job {
             Some(Purpose::Tour) => "picturing places",
             Some(Purpose::Agents) => "running agents",
             Some(Purpose::Disturbances) => "disturbing the app",
+            Some(Purpose::Inspections) => "inspecting",
             Some(Purpose::Confirm(_) | Purpose::Undisturbed(_)) => "confirming a finding",
             Some(Purpose::Random) => "acting at random",
             Some(Purpose::Replay) => "replaying",

@@ -43,6 +43,8 @@ pub struct Settings {
     pub agents: Option<serde_json::Value>,
     pub shard: Option<Shard>,
     pub ignore: Vec<Ignore>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frame_budgets: Vec<FrameBudget>,
 }
 
 impl Settings {
@@ -81,6 +83,7 @@ pub enum Strategy {
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
     Flows,
+    Inspections,
     Agents,
     Disturbances,
 }
@@ -97,6 +100,22 @@ pub struct Shard {
     /// From 1.
     pub index: u32,
     pub total: u32,
+}
+
+/// The most that a frame may ask of the graphics card. Of those that apply to a place, the last counts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameBudget {
+    /// The flow that leads to the place, or `start`. Without one, it applies to every place.
+    pub place: Option<String>,
+    pub draw_calls: Option<u32>,
+    pub triangles: Option<u32>,
+}
+
+impl FrameBudget {
+    pub fn of<'a>(budgets: &'a [Self], door: Option<&str>) -> Option<&'a Self> {
+        budgets.iter().rfind(|budget| budget.place.as_deref().is_none_or(|place| place == door.unwrap_or("start")))
+    }
 }
 
 /// A known finding that is not to fail the run. It matches when every field that it gives does.

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::flow::{Approach, Stroke};
+use crate::scene::inspection::Check;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case")]
@@ -34,10 +35,19 @@ pub enum Step {
     Perform { flow: String, thorough: bool },
     /// Disturb the app. `flow` is a grab for the disturbances that need something held, or the teleport that displaces.
     Disturb { disturbance: Disturbance, flow: Option<String> },
+    /// Put a flow, or with none the app itself, to one check.
+    Inspect { check: Check, flow: Option<String> },
     /// Let one agent act once.
     Agent { agent: String, object: Option<String> },
     /// The random baseline, for this many seconds.
     Wander { seconds: u32, seed: u32 },
+}
+
+impl Step {
+    /// It goes by pixels, which only an episode with pictures has.
+    pub fn needs_pictures(&self) -> bool {
+        matches!(self, Self::Inspect { check: Check::View | Check::LaterView, .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::step::Disturbance;
 use crate::scene::description::Point;
 use crate::scene::flow::Approach;
+use crate::scene::inspection::Check;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -28,6 +29,14 @@ pub enum FindingKind {
     TeleportOutOfBounds,
     TeleportIntoObject,
     StopsWorking,
+    /// The session runs, but nothing or almost nothing is drawn to the headset.
+    BlankView,
+    Leak,
+    OverBudget,
+    /// An item leaps as it is taken or let go.
+    Jumps,
+    TeleportMisses,
+    RateDependent,
     /// An effector of a user's own agent did not hold.
     Assertion,
 }
@@ -49,6 +58,9 @@ pub struct Symptom {
     /// The agent whose oracle saw it.
     #[serde(default)]
     pub agent: Option<String>,
+    /// The inspection's check that it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
     /// It goes against a scene file, an agent file or an earlier result of this run, so it cannot be meant.
     #[serde(default)]
     pub contradicts: bool,
@@ -75,6 +87,7 @@ impl Symptom {
             disturbance: None,
             about: None,
             agent: None,
+            check: None,
             contradicts: false,
             likely_cause: None,
             proof: Vec::new(),

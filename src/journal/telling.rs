@@ -2,6 +2,7 @@
 
 use super::step::Step;
 use crate::scene::flow::{Approach, Button, Flow, Input, Kind, Reach, Recipe, Stroke};
+use crate::scene::inspection::Check;
 
 impl Approach {
     fn pressing(self) -> String {
@@ -126,6 +127,22 @@ impl Step {
             Self::Disturb { disturbance, .. } => {
                 let words = disturbance.in_words();
                 words[..1].to_uppercase() + &words[1..]
+            }
+            Self::Inspect { check, flow: id } => {
+                let doing = id.as_ref().map_or("Leave VR and enter again".to_owned(), |id| {
+                    flow(id).map_or_else(|| format!("Perform {id}"), Flow::in_words)
+                });
+                match check {
+                    Check::View if id.is_none() => "Look all round".to_owned(),
+                    Check::View | Check::LaterView => format!("{doing}, and look all round"),
+                    Check::WindowFrames => format!("{doing}, with the window's animation frames held"),
+                    Check::Rate => format!("{doing}, at 72 and at 120 frames a second"),
+                    Check::Leak => format!("{doing}, many times over"),
+                    Check::Jump => format!("{doing}, also after another item"),
+                    Check::Landing | Check::OffCentre => {
+                        format!("{doing}, from the middle of the play area and from its side")
+                    }
+                }
             }
             Self::Agent { agent, object: Some(object) } => format!("Run the agent \"{agent}\" on {object}"),
             Self::Agent { agent, object: None } => format!("Run the agent \"{agent}\""),

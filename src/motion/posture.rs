@@ -150,6 +150,19 @@ pub enum Command {
     EnterSession,
     /// Draw the next frame for real. Answered by a `picture` event.
     Picture,
+    /// Count what the next frame draws, and with `pixels` draw it for real. Answered by a `census` event.
+    Census {
+        pixels: bool,
+    },
+    /// Hold the window's animation frames, but for those of the first `except` places that have asked for one.
+    HoldWindowFrames {
+        except: u32,
+    },
+    RunWindowFrames,
+    /// Run the app this often in a second. The core's frames stay as long as they are.
+    Rate {
+        hertz: u32,
+    },
     /// Have the page's `Math.random` draw from this seed, or with none, go on where it left off before that.
     Reseed {
         seed: Option<u32>,

@@ -62,6 +62,8 @@ pub fn build(journal: &Journal, knowledge: &Knowledge) -> Report {
             .collect(),
         findings,
         disturbances: disturbances(journal),
+        checks: knowledge.checks.clone(),
+        frame_budgets: settings.frame_budgets.clone(),
         paths: paths(journal),
         ..Report::default()
     };
@@ -143,6 +145,7 @@ pub fn reported_cases<'a>(journal: &'a Journal, knowledge: &Knowledge) -> Vec<(C
     let judge = |case: Case<'a>| {
         let symptom = case.best().symptom;
         let recovered = symptom.kind == FindingKind::Unresponsive
+            && symptom.check.is_none()
             && symptom.flow.as_ref().and_then(|id| knowledge.flow(id)).is_some_and(KnownFlow::works);
         if recovered || case.is_refuted() && !symptom.is_self_evident() {
             return None;
@@ -229,6 +232,7 @@ fn findings(journal: &Journal, knowledge: &Knowledge) -> Vec<Finding> {
             message: symptom.message,
             disturbance: symptom.disturbance,
             agent: symptom.agent,
+            check: symptom.check,
             likely_cause,
             proof: symptom.proof,
             stack: symptom.frames,

@@ -6,11 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::journal::entry::{FailedRequest, PathPoint, Picture, Untried, Verdict};
-use crate::journal::settings::Strategy;
+use crate::journal::settings::{FrameBudget, Strategy};
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{Contact, Excerpt, FindingKind, StackFrame};
 use crate::scene::description::Point;
 use crate::scene::flow::{Effect, Input, Kind, Origin, Recipe, Status};
+use crate::scene::inspection::{Check, CheckResult};
 
 pub const FORMAT: u32 = 1;
 
@@ -32,8 +33,16 @@ pub struct Report {
     pub probing: Probing,
     pub agents: Vec<ReportedAgent>,
     pub disturbances: Vec<ReportedDisturbance>,
+    /// Those that the inspections could judge.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckResult>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frame_budgets: Vec<FrameBudget>,
     /// One for each episode.
     pub paths: Vec<Vec<PathPoint>>,
+    /// In the trace of a scripted test: its calls.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<String>,
     pub notices: Vec<String>,
     pub failed_requests: Vec<FailedRequest>,
     /// The first view in VR.
@@ -234,6 +243,9 @@ pub struct Finding {
     pub at: f64,
     #[serde(default)]
     pub agent: Option<String>,
+    /// The inspection's check that it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
     #[serde(default)]
     pub likely_cause: Option<String>,
     #[serde(default)]

@@ -5,6 +5,7 @@ use super::text::{self, count, number};
 use super::wording;
 use crate::graph::Coverage;
 use crate::scene::flow::Origin;
+use crate::scene::inspection::Cost;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -90,6 +91,11 @@ impl Report {
                 words: format!("{} of {objects}", number(self.probing.probed as usize)),
             });
         }
+        if let Some(cost) = self.checks.iter().filter_map(|result| result.cost).reduce(Cost::max) {
+            let (calls, triangles) =
+                (count(cost.draw_calls as usize, "draw call"), count(cost.triangles as usize, "triangle"));
+            figures.push(Figure { label: "Drawn", words: format!("up to {calls} and {triangles} a frame") });
+        }
         let (covered, lines) = self.lines_run();
         if lines > 0 {
             let words = format!("{}% of the app’s {} ran", text::percent(covered, lines), count(lines, "line"));
@@ -118,7 +124,7 @@ impl Report {
     pub fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
         if self.run.interrupted {
-            caveats.push("The run was interrupted. This is what it had seen by then.".to_owned());
+            caveats.push("The run was interrupted, or is still going. This is what it had seen by then.".to_owned());
         }
         let in_headline = usize::from(self.outcome() == Outcome::Incomplete);
         caveats.extend(self.gaps_in_words().iter().skip(in_headline).map(|gap| format!("{}.", text::capitalised(gap))));

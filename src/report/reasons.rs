@@ -68,7 +68,9 @@ pub fn attempts<'a>(journal: &'a Journal, knowledge: &'a Knowledge) -> BTreeMap<
             _ => continue,
         };
         let objects = match step {
-            Step::Perform { flow: id, .. } => flow(id).map(|flow| [flow.object.as_deref(), flow.target.as_deref()]),
+            Step::Perform { flow: id, .. } | Step::Inspect { flow: Some(id), .. } => {
+                flow(id).map(|flow| [flow.object.as_deref(), flow.target.as_deref()])
+            }
             Step::Fit { object, target } => Some([Some(object.as_str()), Some(target.as_str())]),
             _ => Some([step.object(), None]),
         };

@@ -12,6 +12,10 @@ pub const DEFAULT_FOLDER: &str = "ghosthand-report";
 /// What went wrong, in a few plain words.
 pub fn title(finding: &Finding) -> String {
     let title = match (finding.kind, &finding.object, receptacle(finding)) {
+        (FindingKind::Unresponsive, object, _) if finding.check.is_some() => {
+            let subject = finding.label.as_ref().or(object.as_ref()).map(|object| format!("“{}”", name(object)));
+            format!("{} freezes on a standalone headset", subject.as_deref().unwrap_or("An interaction"))
+        }
         (FindingKind::Unresponsive, Some(item), Some(receptacle)) => {
             format!("“{}” does not take “{}”", name(receptacle), name(item))
         }
@@ -52,6 +56,12 @@ pub fn kind_title(kind: FindingKind, object: Option<&str>) -> String {
         FindingKind::TeleportOutOfBounds => "The player can teleport out of bounds".to_owned(),
         FindingKind::TeleportIntoObject => "The player can teleport into something solid".to_owned(),
         FindingKind::StopsWorking => format!("{} stops working", subject("An interaction")),
+        FindingKind::BlankView => using("leaves the headset blank", "The headset shows nothing"),
+        FindingKind::Leak => using("leaks memory", "The app leaks memory"),
+        FindingKind::OverBudget => using("leads to frames that cost too much", "A frame costs too much to draw"),
+        FindingKind::Jumps => format!("{} leaps away from the hand", subject("A grabbed object")),
+        FindingKind::TeleportMisses => "A teleport misses its aim".to_owned(),
+        FindingKind::RateDependent => format!("What {} does depends on the frame rate", subject("an interaction")),
         FindingKind::Assertion => match &quoted {
             Some(object) => format!("One of your checks fails on {object}"),
             None => "One of your checks fails".to_owned(),
@@ -87,7 +97,15 @@ pub fn why_it_matters(kind: FindingKind) -> &'static str {
         FindingKind::StopsWorking => {
             "It worked earlier in the same run. This happens to real players, who then have to reload the page."
         }
-        FindingKind::Assertion => "The app did not do what your agent file says it must.",
+        FindingKind::BlankView => "The page looks right on a monitor, while the player stands in a void.",
+        FindingKind::Leak => "A headset has little memory, so a long session slows down and then crashes.",
+        FindingKind::OverBudget => "A headset that cannot keep up drops frames, which makes players sick.",
+        FindingKind::Jumps => "The player loses sight of what they have just reached for.",
+        FindingKind::TeleportMisses => {
+            "Players who have moved about their room land beside their aim, or inside a wall."
+        }
+        FindingKind::RateDependent => "Headsets run at 72 to 120 frames a second, so it plays differently on each.",
+        FindingKind::Assertion => "The app did not do what your agent file or test says it must.",
     }
 }
 

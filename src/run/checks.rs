@@ -14,10 +14,12 @@ use crate::journal::settings::Phase;
 use crate::journal::step::{Disturbance, Step};
 use crate::journal::symptom::FindingKind;
 use crate::scene::flow::{Flow, Kind};
+use crate::scene::inspection::Check;
 
 const MOST_EPISODES: usize = 30;
 
-pub fn agents_and_disturbances(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+/// Tells the flows that the phases after exploring can build on.
+pub fn usable<'a>(journal: &'a Journal, knowledge: &'a Knowledge) -> impl Fn(&KnownFlow) -> bool + 'a {
     let settings = &journal.settings;
     // An object that is already known to be faulty would only show the same fault again.
     let cases = cases(journal);
@@ -26,11 +28,11 @@ pub fn agents_and_disturbances(journal: &Journal, knowledge: &Knowledge) -> Vec<
         .filter(|case| !case.is_refuted() && case.first.symptom.disturbance.is_none())
         .map(|case| case.first.symptom);
     let faulty: BTreeSet<_> = undisturbed
-        .filter(|symptom| !symptom.kind.is_about_landing())
+        .filter(|symptom| !symptom.kind.is_about_landing() && symptom.check.is_none_or(|check| check == Check::Jump))
         .filter_map(|symptom| symptom.object.as_ref())
         .collect();
     let trusted = if settings.runs(Phase::Flows) { BTreeSet::new() } else { share(settings, knowledge) };
-    let usable = |known: &KnownFlow| {
+    move |known: &KnownFlow| {
         let is_sound = |known: &KnownFlow| {
             !known.fatal && known.flow.object.as_ref().is_none_or(|object| !faulty.contains(object))
         };
@@ -41,7 +43,11 @@ pub fn agents_and_disturbances(journal: &Journal, knowledge: &Knowledge) -> Vec<
                 .prerequisites(&known.flow.id)
                 .iter()
                 .all(|id| knowledge.flow(id).is_none_or(|need| !need.fatal))
-    };
+    }
+}
+
+pub fn agents_and_disturbances(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let (settings, cases, usable) = (&journal.settings, cases(journal), usable(journal, knowledge));
     let agents = if settings.runs(Phase::Agents) { agents(journal, knowledge, &usable) } else { Vec::new() };
     // The disturbances wait for the agents, which may find an object to be faulty.
     if agents.is_empty() && settings.runs(Phase::Disturbances) {

@@ -4,8 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::review::review;
 use super::steps::{Cast, photograph, subject};
-use crate::agents::roster::Roster;
-use crate::evidence::items::Items;
 use crate::explore::agenda::Agenda;
 use crate::explore::described::{is_due_in, nearest};
 use crate::journal::entry::{Ending, Entry, PageFacts, Verdict};
@@ -15,7 +13,6 @@ use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::motion::world::World;
-use crate::oracles::response::Checker;
 use crate::scene::description::Rest;
 use crate::scene::flow::Input;
 use crate::scene::live::Scene;
@@ -42,13 +39,8 @@ pub async fn play(mut brief: Brief, page: PageFacts, world: Box<dyn World>, scen
     let items = knowledge.objects.values().filter(|object| object.rest == Some(Rest::Lands));
     let items: Vec<_> = items.cloned().collect();
     let is_patient = matches!(brief.job.purpose(), Some(Purpose::Confirm(_) | Purpose::Replay | Purpose::Needs(_)));
-    let cast = &mut Cast {
-        player: Player::new(world, scene, knowledge, brief.input, brief.settings.input),
-        items: Items::default(),
-        checker: Checker::new(is_patient, brief.settings.update),
-        roster: Roster::of(&brief.settings),
-        has_revealed: false,
-    };
+    let player = Player::new(world, scene, knowledge, brief.input, brief.settings.input);
+    let cast = &mut Cast::new(player, &brief.settings, is_patient);
     cast.player.record(Entry::Entered { page });
     cast.player.arrive().await;
     cast.items.note_fallen(&mut cast.player, &items);
@@ -120,10 +112,13 @@ async fn follow(cast: &mut Cast, brief: &Brief, purpose: &Purpose, steps: &[Step
     if brief.pictures && !is_showing && *purpose != Purpose::Tour || steps.is_empty() {
         photograph(&mut cast.player, None, brief.pictures).await;
     }
-    let symptoms = cast.player.symptoms();
+    // A check that fails leaves the scene as good as it was.
+    let failures =
+        |player: &Player| if *purpose == Purpose::Inspections { player.mishaps() } else { player.symptoms() };
+    let before = failures(&cast.player);
     for (index, step) in steps.iter().enumerate() {
         // What follows a failure might only be its consequence. A replay goes on, as the episode that it repeats did.
-        let ending = interruption(cast, brief).or((cast.player.symptoms() > symptoms).then_some(Ending::Spoiled));
+        let ending = interruption(cast, brief).or((failures(&cast.player) > before).then_some(Ending::Spoiled));
         if let Some(ending) = ending.filter(|&ending| ending != Ending::Spoiled || brief.job.spends_budget()) {
             return ending;
         }

@@ -3,6 +3,7 @@
 pub mod campaign;
 mod checks;
 pub mod episode;
+mod inspections;
 mod needs;
 mod plan;
 pub mod progress;

@@ -1,7 +1,7 @@
 //! Decides from the journal alone which episodes come next.
 
 use super::shrink::next_try;
-use super::{checks, needs};
+use super::{checks, inspections, needs};
 use crate::agents::disturbances::undisturbed;
 use crate::explore::agenda::has_due_flows;
 use crate::explore::described::is_due_in;
@@ -71,6 +71,7 @@ pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         second_look,
         confirmations,
         rehearsals,
+        inspections::jobs,
         checks::agents_and_disturbances,
         tours,
     ];

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use super::protocol::{News, Progress};
 use crate::journal::entry::Entry;
+use crate::journal::job::{Job, Purpose};
 use crate::journal::knowledge::Knowledge;
+use crate::journal::record::Journal;
+use crate::journal::settings::Phase;
 use crate::journal::step::Step;
 use crate::scene::flow::Flow;
 
@@ -67,11 +70,46 @@ impl Tally {
             findings: self.symptoms.len() as u32,
             doing: self.doing.as_ref().map(|step| step.in_words(flow)).unwrap_or_default(),
             target: self.doing.as_ref().and_then(|step| match step {
-                Step::Perform { flow: id, .. } => flow(id)?.object.clone(),
+                Step::Perform { flow: id, .. } | Step::Inspect { flow: Some(id), .. } => flow(id)?.object.clone(),
                 _ => step.object().map(str::to_owned),
             }),
             contact: None,
+            done: 0.0,
             news: std::mem::take(&mut self.news),
         }
     }
+}
+
+/// The share of a run that is over, by what each stage typically takes of a first run or of one against a scene file.
+pub fn share_done(journal: &Journal, progress: &Progress) -> f64 {
+    let settings = &journal.settings;
+    let is_first = settings.scene.as_ref().is_none_or(|scene| scene.seed.is_none());
+    let stages = [
+        (Phase::Flows, if is_first { 10.0 } else { 2.0 }),
+        (Phase::Flows, if is_first { 5.0 } else { 0.0 }),
+        (Phase::Inspections, 2.0),
+        (Phase::Agents, 1.0),
+        (Phase::Disturbances, 4.0),
+    ];
+    let weights = stages.map(|(phase, weight)| if settings.runs(phase) { weight } else { 0.0 });
+    let share = |part: usize, whole: usize| (part as f64 / whole.max(1) as f64).min(1.0);
+    let begun = journal.episodes.iter().filter(|episode| !episode.entries.is_empty());
+    let reached = begun.map(|episode| {
+        let of_steps = share(episode.attempts().len(), episode.job.steps().len());
+        let (stage, within) = match (&episode.job, episode.job.purpose()) {
+            // Second tries follow the first on each object, and take about as long.
+            (Job::Explore { .. }, _) if is_first => {
+                (0, share(progress.probed as usize, progress.objects as usize) * 0.6)
+            }
+            (Job::Explore { .. }, _) => (0, share(progress.activated as usize, progress.flows as usize)),
+            (Job::Review { .. }, _) | (_, Some(Purpose::Needs(_))) => (1, 0.2),
+            (Job::Rehearse { .. }, _) => (1, 0.7),
+            (_, Some(Purpose::Inspections)) => (2, of_steps),
+            (_, Some(Purpose::Agents)) => (3, of_steps),
+            (_, Some(Purpose::Disturbances)) => (4, of_steps * 0.7),
+            _ => (0, 0.0),
+        };
+        weights[..stage].iter().sum::<f64>() + weights[stage] * within
+    });
+    reached.fold(0.0, f64::max) / weights.iter().sum::<f64>().max(1.0)
 }

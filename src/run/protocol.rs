@@ -74,6 +74,9 @@ pub struct Progress {
     pub probed: u32,
     /// Suspected or confirmed.
     pub findings: u32,
+    /// A guess at the share of the run that is over, from 0 to 1.
+    #[serde(default)]
+    pub done: f64,
     /// The current attempt, in words.
     pub doing: String,
     /// The object that the attempt is aimed at.
@@ -147,4 +150,5 @@ pub struct Protocol {
     pub replay_result: ReplayResult,
     pub request: super::scripted::protocol::Request,
     pub answer: super::scripted::protocol::Answer,
+    pub trace: super::scripted::trace::Trace,
 }

@@ -34,6 +34,7 @@ impl Replay {
         let mut scene = knowledge.describe(original.page_seed(), |_| true);
         // What the scene file expected still stands, whatever this run saw.
         scene.teleport = original.scene.as_ref().and_then(|scene| scene.teleport.clone()).or(scene.teleport);
+        scene.inspections.clone_from(&knowledge.inspections);
         let mut finding = Symptom { proof: Vec::new(), ..sighting.symptom.clone() };
         finding.frames.iter_mut().for_each(|frame| frame.excerpt = None);
         Self {

@@ -8,9 +8,11 @@ use crate::evidence::items::Items;
 use crate::evidence::{fire, global, landing, place, probe, socket, stretch, strokes};
 use crate::explore::random::wander;
 use crate::explore::routes::{Position, is_met};
+use crate::inspect::Inspector;
 use crate::journal::entry::{Entry, Picture, Verdict};
 use crate::journal::reason::Reason;
 use crate::journal::ruling::Ruling;
+use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
 use crate::motion::posture::{Pose, facing, level};
@@ -32,11 +34,24 @@ pub struct Cast {
     pub items: Items,
     pub checker: Checker,
     pub roster: Roster,
+    pub inspector: Inspector,
     /// A step has put something on offer since this was last cleared.
     pub has_revealed: bool,
 }
 
 impl Cast {
+    /// A patient one waits long for late effects, even where none are expected.
+    pub fn new(player: Player, settings: &Settings, is_patient: bool) -> Self {
+        Self {
+            player,
+            items: Items::default(),
+            checker: Checker::new(is_patient, settings.update),
+            roster: Roster::of(settings),
+            inspector: Inspector::new(settings),
+            has_revealed: false,
+        }
+    }
+
     /// Takes a step, after any of its needs that this scene has not seen done.
     pub async fn take(&mut self, step: &Step) -> Verdict {
         let unmet = self.meet_needs(step).await;
@@ -58,7 +73,10 @@ impl Cast {
             {
                 continue;
             }
-            if self.attempt(&Step::Perform { flow: need.id.clone(), thorough: false }, None).await != Verdict::Worked {
+            // A second press shows nothing where the first has left things as it wants them.
+            if self.attempt(&Step::Perform { flow: need.id.clone(), thorough: false }, None).await != Verdict::Worked
+                && !(need.kind.is_press() && self.player.knowledge().done_in_scene(&need.id))
+            {
                 return Some(need.id);
             }
         }
@@ -70,7 +88,9 @@ impl Cast {
     pub fn flow_of(&self, step: &Step) -> Option<Flow> {
         let knowledge = self.player.knowledge();
         let id = match step {
-            Step::Perform { flow, .. } | Step::Disturb { flow: Some(flow), .. } => flow.clone(),
+            Step::Perform { flow, .. }
+            | Step::Disturb { flow: Some(flow), .. }
+            | Step::Inspect { flow: Some(flow), .. } => flow.clone(),
             Step::Agent { agent, object } => {
                 self.roster.agent(agent)?.flows(knowledge, object.as_deref()).into_iter().next()?
             }
@@ -136,7 +156,7 @@ impl Cast {
     }
 
     async fn act(&mut self, step: &Step) -> Ruling {
-        let Self { player, items, checker, roster, .. } = self;
+        let Self { player, items, checker, roster, inspector, .. } = self;
         items.tidy_up(player, if let Step::Fit { object, .. } = step { Some(object) } else { None }).await;
         if let Step::Probe { object, approach } = step
             && player.catalog.is_recurring(object)
@@ -185,6 +205,9 @@ impl Cast {
                 checker.forget_the_used_up(player);
                 disturb(player, items, *disturbance, flow.as_ref()).await
             }
+            (Step::Inspect { check, flow }, _) => {
+                inspector.inspect(player, items, checker, *check, flow.as_deref()).await
+            }
             (Step::Agent { agent, object }, _) => match roster.agent(agent) {
                 Some(agent) => {
                     crate::agents::run(
@@ -211,13 +234,22 @@ impl Cast {
 /// The object that a step is aimed at.
 pub fn subject(player: &Player, step: &Step) -> Option<String> {
     match step {
-        Step::Perform { flow, .. } => player.knowledge().flow(flow)?.flow.object.clone(),
+        Step::Perform { flow, .. } | Step::Inspect { flow: Some(flow), .. } => {
+            player.knowledge().flow(flow)?.flow.object.clone()
+        }
         _ => step.object().map(str::to_owned),
     }
 }
 
-/// Looks at an object, or with none straight ahead, and keeps the view if `draw` is set.
+/// Keeps a picture in the journal.
 pub async fn photograph(player: &mut Player, object: Option<&str>, draw: bool) {
+    if let Some(picture) = picture(player, object, draw).await {
+        player.record(Entry::Picture { picture });
+    }
+}
+
+/// Looks at an object, or with none straight ahead, and gives the view if `draw` is set.
+pub async fn picture(player: &mut Player, object: Option<&str>, draw: bool) -> Option<Picture> {
     let live = object.and_then(|id| player.body(id));
     let live = live.map(|body| {
         (player.scene.bounds(&body.meshes), player.with_aimer(|aimer| aimer.aim(&body, None, &[])).direction)
@@ -238,7 +270,5 @@ pub async fn photograph(player: &mut Player, object: Option<&str>, draw: bool) {
         // With a field of view of 90 degrees, half the picture's height is as long as the distance.
         radius = Some(metres((reach * 1.2 / eye.distance(bounds.center()) / 2.0).max(0.04)));
     }
-    if let Some(data) = player.glance(&there, draw).await {
-        player.record(Entry::Picture { picture: Picture { data, radius } });
-    }
+    player.glance(&there, draw).await.map(|data| Picture { data, radius })
 }

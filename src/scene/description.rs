@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::flow::Flow;
+use super::inspection::Inspection;
 pub use super::point::{Point, point, vector};
 
 /// The newest `format` of `scene.json` that this release reads, and the one it writes.
@@ -29,6 +30,8 @@ pub struct Description {
     pub flows: Vec<Flow>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub teleport: Option<TeleportArea>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inspections: Vec<Inspection>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

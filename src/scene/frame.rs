@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat4, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::inspection::Cost;
 use super::point::Point;
 
 /// An adapter's number for a node: dense, counted from 0 in order of first sight, never reused. 0 is the scene itself.
@@ -126,10 +127,32 @@ pub enum PageEvent {
     Picture {
         data: String,
     },
+    /// The answer to a request for a census.
+    Census {
+        census: Census,
+    },
     /// Something the user should know that is not the app's fault.
     Notice {
         text: String,
     },
+}
+
+/// What a page drew in one frame, with nothing spared, and what it holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Census {
+    pub cost: Cost,
+    /// The draw calls among those that went to the page's canvas, which a headset does not show.
+    pub canvas_calls: u32,
+    /// The share of the headset's view that differs from its commonest colour. Absent unless it was drawn for real.
+    pub detail: Option<f32>,
+    /// On the window, the document, its elements, the session and the engine's objects.
+    pub listeners: u32,
+    /// Made and not deleted.
+    pub textures: u32,
+    pub buffers: u32,
+    /// The stack of each place that has asked for a frame of the window's while those are held.
+    pub waiting: Vec<String>,
 }
 
 /// One row of the `states` array: `handle, parent, flags, geometry, material, content`.

@@ -6,6 +6,7 @@ pub mod effect;
 pub mod flow;
 pub mod frame;
 mod ids;
+pub mod inspection;
 pub mod labels;
 pub mod live;
 pub mod matching;

@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 use crate::report::explain::explain;
 use crate::run::campaign;
 use crate::run::replay::{FORMAT, Replay};
+use crate::run::scripted::trace;
 use crate::scene::read::{check_format, read_json};
 
 #[wasm_bindgen]
@@ -63,6 +64,11 @@ impl Campaign {
         explain(&self.0.finish(Default::default()).report, object).map_err(|message| JsError::new(&message))
     }
 
+    #[wasm_bindgen(js_name = asTest)]
+    pub fn as_test(&self, app: &str) -> Result<String, JsError> {
+        self.0.as_test(app).ok_or_else(|| JsError::new("this campaign is not a replay"))
+    }
+
     #[wasm_bindgen(js_name = replayResult)]
     pub fn replay_result(&self) -> Result<String, JsError> {
         Ok(serde_json::to_string(
@@ -81,4 +87,10 @@ pub fn keep_notes(file_name: &str, old: &[u8], scene: &str) -> Result<String, Js
 #[wasm_bindgen(js_name = readAgents)]
 pub fn read_agents(file_name: &str, bytes: &[u8]) -> Result<String, JsError> {
     Ok(serde_json::to_string(&crate::agents::definition::AgentFile::read(file_name, bytes)?)?)
+}
+
+/// From the JSON of a `Trace` to that of a `Report`.
+#[wasm_bindgen(js_name = traceReport)]
+pub fn trace_report(trace: &str) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&trace::report(serde_json::from_str(trace)?))?)
 }

@@ -24,13 +24,24 @@ function listening({ hostname, port, protocol }: URL): Promise<boolean> {
   });
 }
 
+/** The config file's server is left alone when some other app is being tested. Gives it, if it was started. */
+export async function startServerFor(
+  targets: string[],
+  { webServer }: { webServer?: WebServer },
+  interrupt: AbortSignal,
+): Promise<Program | undefined> {
+  const isServed = (target: string): boolean =>
+    URL.canParse(target) && new URL(target).origin === new URL(webServer?.url ?? "").origin;
+  return webServer && targets.some(isServed) ? startWebServer(webServer, interrupt) : undefined;
+}
+
 /** The server is ended when the process exits. */
-export async function startWebServer(server: WebServer, interrupt: AbortSignal): Promise<void> {
+async function startWebServer(server: WebServer, interrupt: AbortSignal): Promise<Program | undefined> {
   const { command, cwd, env, timeout = DEFAULT_TIMEOUT_MS, reuseExistingServer = !process.env.CI } = server;
   const url = new URL(server.url);
   const shown = redactUrl(server.url);
   if (await listening(url)) {
-    if (reuseExistingServer) return;
+    if (reuseExistingServer) return undefined;
     throw new UserError(
       `Something already listens at ${shown}.`,
       "Stop it, or set webServer.reuseExistingServer to true.",
@@ -42,7 +53,7 @@ export async function startWebServer(server: WebServer, interrupt: AbortSignal):
   let ended = false;
   void program.ended.then(() => (ended = true));
   for (const started = performance.now(); !interrupt.aborted; await sleep(POLL_MS)) {
-    if (await listening(url)) return;
+    if (await listening(url)) break;
     if (ended)
       throw new UserError(
         `\`${command}\` ended before ${shown} answered.`,
@@ -58,4 +69,5 @@ export async function startWebServer(server: WebServer, interrupt: AbortSignal):
       );
     }
   }
+  return program;
 }

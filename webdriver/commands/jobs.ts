@@ -90,6 +90,7 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
     loadTimeout,
     routes,
     ignore,
+    frameBudgets: [...(config.frameBudgets ?? []), ...(page.frameBudgets ?? [])],
     shard: flags.shard,
   };
   return { name: page.name, target: page.url, out, sceneFile: scene, agentsFile: agents, settings };

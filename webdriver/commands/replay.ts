@@ -2,6 +2,7 @@
 import type { Command } from "commander";
 import type { ReplayResult, Settings } from "../../pkg/protocol.js";
 import { openApp } from "../app/app.ts";
+import { startServerFor } from "../app/web-server.ts";
 import { loadConfig } from "../config/config.ts";
 import { askCore, readText } from "../core.ts";
 import { Runner } from "../episodes/runner.ts";
@@ -9,22 +10,26 @@ import { EXIT, UserError } from "../errors.ts";
 import { listenForInterrupt } from "../interrupt.ts";
 import { oneLine } from "../text.ts";
 import { type BrowserFlags, routeArguments, runnerOptions, withBrowserFlags } from "./options.ts";
-import { startServerFor } from "./run.ts";
 
 const WHERE = "Replay files are in the replays folder of a report.";
+
+interface ReplayFlags extends BrowserFlags {
+  asTest?: boolean;
+}
 
 export function addReplay(program: Command): void {
   const command = program
     .command("replay")
     .description("repeat the steps of one finding; exits 1 if it shows again")
     .argument("<replay_file>", "such as ghosthand-report/replays/1.json")
-    .argument("[url|folder]", "the app (default: the one that was tested)");
-  withBrowserFlags(command).action(async (file: string, target: string | undefined, flags: BrowserFlags) => {
+    .argument("[url|folder]", "the app (default: the one that was tested)")
+    .option("--as-test", "play nothing, and print the steps as a test for the library");
+  withBrowserFlags(command).action(async (file: string, target: string | undefined, flags: ReplayFlags) => {
     process.exitCode = await replay(file, target, flags);
   });
 }
 
-async function replay(file: string, given: string | undefined, flags: BrowserFlags): Promise<number> {
+async function replay(file: string, given: string | undefined, flags: ReplayFlags): Promise<number> {
   const interrupt = listenForInterrupt();
   const config = await loadConfig(flags.config);
   const text = readText(file, "replay file", WHERE);
@@ -37,6 +42,10 @@ async function replay(file: string, given: string | undefined, flags: BrowserFla
     );
   }
   const target = given ?? tested;
+  if (flags.asTest) {
+    process.stdout.write(askCore(() => campaign.asTest(target)));
+    return EXIT.passed;
+  }
   await startServerFor([target], config, interrupt);
 
   // Routes that are given replace the recorded ones, whose paths may be another machine's.

@@ -1,16 +1,17 @@
 // `ghosthand run`
+import os from "node:os";
 import { type Command, Option } from "commander";
 import type { Progress } from "../../pkg/protocol.js";
 import { openApp } from "../app/app.ts";
-import { startWebServer } from "../app/web-server.ts";
+import { startServerFor } from "../app/web-server.ts";
 import { INPUTS, LARGEST_SEED, MOST_WORKERS, SESSIONS, STRATEGIES } from "../config/choices.ts";
 import { type Config, loadConfig } from "../config/config.ts";
 import { askCore } from "../core.ts";
-import { Runner } from "../episodes/runner.ts";
+import { Runner, type RunnerOptions } from "../episodes/runner.ts";
 import { EXIT, UserError } from "../errors.ts";
 import { listenForInterrupt } from "../interrupt.ts";
 import { printError } from "../output/errors.ts";
-import { DEFAULT_OUT, claimFolder, exitStatusOf, publish } from "../output/folder.ts";
+import { DEFAULT_OUT, claimFolder, exitStatusOf, keepWriting, publish } from "../output/folder.ts";
 import { showProgress } from "../output/progress.ts";
 import { checkUpdatable, updateScene } from "../output/update.ts";
 import { oneLine } from "../text.ts";
@@ -46,14 +47,14 @@ export function addRun(program: Command): void {
     .addOption(
       new Option("--session <kind>", "for an app that offers both (default: vr, or else ar)").choices(SESSIONS),
     )
-    .option("--only <phases>", "some of flows,agents,disturbances", phases)
+    .option("--only <phases>", "some of flows,inspections,agents,disturbances", phases)
     .option("--enter <css_selector>", "the button that enters VR, if it is not found")
     .option(
       "--load-timeout <seconds>",
       "how long a page that is downloading may take to enter VR (default: 180)",
       seconds("seconds"),
     )
-    .option("--workers <n>", "browsers to run side by side (default: 1)", wholeNumber(1, MOST_WORKERS))
+    .option("--workers <n>", "browsers to run side by side (default: 2 from four cores, or else 1)", wholeNumber(1, MOST_WORKERS))
     .option("--shard <i/n>", "run one of n parts of the --scene file", shard)
     .option("--coverage", "also measure line coverage of the app's sources, into lcov.info (Chrome; slower)");
   withBrowserFlags(command).action(async (target: string | undefined, flags: RunFlags) => {
@@ -87,12 +88,9 @@ async function run(target: string | undefined, flags: RunFlags): Promise<number>
   return Math.max(...outcomes.map(({ status }) => status));
 }
 
-/** The config file's server is left alone when some other app is being tested. */
-export async function startServerFor(targets: string[], { webServer }: Config, interrupt: AbortSignal): Promise<void> {
-  const isServed = (target: string): boolean =>
-    URL.canParse(target) && new URL(target).origin === new URL(webServer?.url ?? "").origin;
-  if (webServer && targets.some(isServed)) await startWebServer(webServer, interrupt);
-}
+/** A browser keeps two cores busy: one with the page, and one with its graphics and the driver. */
+const defaultWorkers = ({ headed, remote }: RunnerOptions): number =>
+  !headed && !remote && os.availableParallelism() >= 4 ? 2 : 1;
 
 async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: AbortSignal): Promise<Outcome> {
   const startedAt = new Date();
@@ -100,15 +98,24 @@ async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: Abor
   const app = await openApp(job.target, flags.isolate ?? config.isolate);
   const runner = new Runner(app, {
     ...options,
-    workers: flags.workers ?? config.workers ?? 1,
+    workers: flags.workers ?? config.workers ?? defaultWorkers(options),
     coverage: flags.coverage ?? config.coverage ?? false,
   });
   try {
     const settings = settingsOf(job, app.label, flags.update ?? false);
     const campaign = askCore((core) => new core.Campaign(JSON.stringify(settings)));
-    const endProgress = showProgress(`Testing ${app.label}`, () => JSON.parse(campaign.progress()) as Progress);
+    const progress = () => JSON.parse(campaign.progress()) as Progress;
+    const endProgress = showProgress(`Testing ${app.label}`, progress, settings.time ?? undefined);
+    const { out, sceneFile } = job;
+    const publication = (interrupted: boolean) => {
+      const wallSeconds = (Date.now() - startedAt.getTime()) / 1000;
+      const closing = { browser: runner.browser, startedAt: startedAt.toISOString(), wallSeconds, interrupted };
+      return { out, sceneFile, closing, lines: new Map(), sourceRoot: app.root };
+    };
+    const endWriting = keepWriting(campaign, () => (runner.entered ? publication(true) : undefined));
     const failure: unknown = await runner.run(campaign, interrupt).catch((error) => error);
     endProgress();
+    endWriting();
     if (failure && !runner.entered) throw failure;
     if (interrupt.aborted && !runner.entered) {
       console.error("Interrupted before the app entered VR, so no report was written.");
@@ -117,15 +124,8 @@ async function runJob(job: Job, flags: RunFlags, config: Config, interrupt: Abor
 
     const lines = (await within(SOURCES_LIMIT_MS, runner.coverage.lines())) ?? new Map();
     const interrupted = interrupt.aborted || Boolean(failure);
-    const closing = {
-      browser: runner.browser,
-      startedAt: startedAt.toISOString(),
-      wallSeconds: (Date.now() - startedAt.getTime()) / 1000,
-      interrupted,
-    };
-    const { out, sceneFile } = job;
     const update = flags.update && !interrupted;
-    const results = publish(campaign, { out, sceneFile, update, closing, lines, sourceRoot: app.root });
+    const results = publish(campaign, { ...publication(interrupted), update, lines });
     if (flags.update && (interrupted || results.shortfall))
       console.error(oneLine(`${sceneFile} was not updated, since the run is not whole.`));
     else if (update && sceneFile) updateScene(sceneFile, results);

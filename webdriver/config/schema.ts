@@ -47,6 +47,11 @@ const ignore = z
     "would hide every finding; give a kind, object, message or disturbance",
   );
 
+const most = number(z.number().int().min(1).max(LARGEST_SEED)).optional();
+const frameBudget = z
+  .strictObject({ place: text.optional(), drawCalls: most, triangles: most })
+  .refine(({ drawCalls, triangles }) => drawCalls ?? triangles, "limits nothing; give drawCalls or triangles");
+
 /** What may be set for the whole file, and again for one page. */
 const pageFields = z
   .strictObject({
@@ -64,6 +69,7 @@ const pageFields = z
     loadTimeout: number(z.number().positive()),
     routes: texts,
     ignore: z.array(ignore),
+    frameBudgets: z.array(frameBudget),
   })
   .partial().shape;
 

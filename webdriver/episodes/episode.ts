@@ -31,6 +31,8 @@ const MOST_CHARACTERS = 256 * 1024 * 1024;
 export const DRIVER_ENDINGS: Ending[] = ["hung", "crashed", "navigated", "never-entered", "interrupted", "out-of-time"];
 
 export class Episode {
+  /** A scripted test is between two calls, however long that takes. */
+  isPaused = false;
   private readonly watchdog: Watchdog;
   private readonly downloads: Downloads;
   private toldOfDownloads = false;
@@ -141,7 +143,7 @@ export class Episode {
 
   private tickInVr(): void {
     // Someone who watches may have paused it.
-    if (!this.tab.session.launch.headed) this.standstillSeconds += TICK_SECONDS;
+    if (!this.tab.session.launch.headed && !this.isPaused) this.standstillSeconds += TICK_SECONDS;
     if (this.standstillSeconds > STANDSTILL_LIMIT_SECONDS) this.fail("internal", ["the virtual clock stood still"]);
   }
 

@@ -12,7 +12,7 @@ import { UserError, messageOf } from "../errors.ts";
 import { Coverage } from "../sources/coverage.ts";
 import { Scripts } from "../sources/scripts.ts";
 import { framesOf } from "../sources/stack.ts";
-import { oneLine, redactUrlsIn } from "../text.ts";
+import { oneLine, redactUrlsIn, wellFormed } from "../text.ts";
 import { unlessAborted, within } from "../time.ts";
 import { explain } from "./causes.ts";
 import { DRIVER_ENDINGS, Episode, type EpisodeResult } from "./episode.ts";
@@ -202,9 +202,4 @@ export class Runner {
     if (failure && (!this.entered || this.failedLoads >= MOST_FAILED_LOADS))
       throw explain(failure, this.app.label, failedRequests);
   }
-}
-
-/** Half of a surrogate pair, as from an app that cuts a name short, is not JSON that the core can read. */
-function wellFormed(_key: string, value: unknown): unknown {
-  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 }

@@ -1,46 +1,62 @@
 // The package's main export: scripted tests in a browser of our own, for any test runner.
-import type { Answer, Request } from "../../pkg/protocol.js";
-import { type App, openApp } from "../app/app.ts";
-import { parseRoute } from "../app/routes.ts";
-import type { Tab } from "../browser/tab.ts";
+import path from "node:path";
+import { openApp } from "../app/app.ts";
+import { startServerFor } from "../app/web-server.ts";
 import { Worker } from "../browser/worker.ts";
-import { explain } from "../episodes/causes.ts";
-import { Episode, type EpisodeResult } from "../episodes/episode.ts";
+import { messageOf } from "../errors.ts";
+import { DEFAULT_OUT } from "../output/folder.ts";
+import { hashOf } from "../output/ownership.ts";
 import { Scripts } from "../sources/scripts.ts";
-import { within } from "../time.ts";
+import { oneLine } from "../text.ts";
 import { XrError, calledFrom } from "./error.ts";
-import { ask, assignmentFor, startScript } from "./page.ts";
+import { openingOf } from "./options.ts";
+import { Host, assignmentFor, startScript } from "./page.ts";
+import type { Trace } from "./trace.ts";
 import type * as Public from "./types/index.js";
+import { Visit } from "./visit.ts";
 import { xrOver } from "./xr.ts";
 
 export { XrError };
 
-/** When a page goes, the command in flight fails a moment before we hear why. */
-const CAUSE_LIMIT_MS = 2000;
+/** No test runner tells us its verdict, but a test that stops at a failed call has failed. */
+async function leaveEvidence(trace: Trace | undefined, folder: string | false): Promise<void> {
+  if (!folder || !trace?.hasFailed) return;
+  const told = await trace.write(path.join(folder, hashOf(trace.story).slice(0, 8))).then(
+    (page) => `the evidence for the failed call is in ${page}`,
+    (error) => `no evidence was written for the failed call. ${messageOf(error)}`,
+  );
+  console.error(oneLine(`ghosthand: ${told}`, 1000));
+}
 
-export const open: typeof Public.open = (target, options = {}) =>
+export const open: typeof Public.open = (given, givenOptions = {}) =>
   calledFrom(open, async () => {
-    const { browser = "chrome", headed = false, offline } = options;
+    const { target, routes, config, ...options } = await openingOf(given, givenOptions);
+    const { browser = "chrome", headed = false, offline, evidence = path.join(config.out ?? DEFAULT_OUT, "tests") } = options;
     const assignment = assignmentFor(options);
-    const script = startScript(assignment, { realTime: options.realTime ?? headed });
-    const routes = Object.entries(options.routes ?? {}).map((route) => parseRoute(route.join("=")));
-    const app = await openApp(target);
+    const server = await startServerFor([target], config, new AbortController().signal);
+    const app = await openApp(target, options.isolate);
+    const storage = config.storage.map((stored) => ({ origin: app.url.origin, ...stored }));
+    const script = startScript(assignment, { realTime: options.realTime ?? headed }, storage);
     const worker = new Worker({ browser, headed, onlyHost: offline ? app.url.hostname : undefined }, routes);
-    const scripts = new Scripts(app.url, routes, []);
+    const scripts = new Scripts(app.url, routes, config.cookies);
 
     let visit: Visit | undefined;
-    const leave = (): void => visit?.leave();
+    let host: Host | undefined;
+    let leaving: Promise<void> | undefined;
+    const leave = () => (leaving ??= leaveEvidence(host?.trace, evidence).then(() => visit?.leave()));
     const load = async (): Promise<void> => {
-      leave();
+      await leave();
       const tab = await worker.take();
-      await tab.prepare(script, [], app.url);
-      visit = new Visit(tab, app, scripts, assignment.loadTimeout);
-      await visit.ask();
+      await tab.prepare(script, config.cookies, app.url);
+      visit = new Visit(tab, app, assignment.loadTimeout);
+      [host, leaving] = [new Host(app.label, scripts, visit.evaluate), undefined];
+      await host.ask("Enter VR");
     };
     const close = async (): Promise<void> => {
-      leave();
+      await leave();
       await worker.close();
       app.close();
+      server?.stop();
     };
     const reload = (): Promise<void> => calledFrom(reload, load);
     try {
@@ -49,58 +65,5 @@ export const open: typeof Public.open = (target, options = {}) =>
       await close();
       throw error;
     }
-    return { ...xrOver((request) => visit!.ask(request)), reload, close };
+    return { ...xrOver(() => host!), reload, close };
   });
-
-/** One load of the app, under the same watchdog as an episode of a run. */
-class Visit {
-  private readonly leaving = new AbortController();
-  private readonly entered: Promise<void>;
-  /** Rejects with what ended the visit. */
-  private readonly ended: Promise<never>;
-  private isOver = false;
-
-  constructor(
-    private readonly tab: Tab,
-    private readonly app: App,
-    private readonly scripts: Scripts,
-    loadTimeout: number,
-  ) {
-    let enter: () => void;
-    this.entered = new Promise((resolve) => (enter = resolve));
-    const episode = new Episode(tab, loadTimeout, (entry) => entry.type === "entered" && enter());
-    this.ended = episode.run(app.url, this.leaving.signal).then((result) => {
-      this.isOver = true;
-      throw this.errorFor(result);
-    });
-    this.ended.catch(() => undefined);
-  }
-
-  async ask(request?: Request): Promise<Answer> {
-    const { tab, app, scripts, ended } = this;
-    await Promise.race([ended, this.entered]);
-    const evaluate = async (expression: string): Promise<unknown> => {
-      tab.responsive = false;
-      const evaluated = tab.evaluate(expression).catch(async (error) => {
-        await within(CAUSE_LIMIT_MS, ended);
-        throw error;
-      });
-      const value = await Promise.race([ended, evaluated]);
-      tab.responsive = !this.isOver;
-      return value;
-    };
-    return ask({ label: app.label, scripts, evaluate }, request);
-  }
-
-  leave(): void {
-    this.leaving.abort();
-  }
-
-  private errorFor({ ending, failure, failedRequests }: EpisodeResult): Error {
-    if (failure) return explain(failure, this.app.label, failedRequests);
-    if (ending === "hung") return new XrError("The app stopped responding: look for an endless loop.", "hang");
-    if (ending === "crashed") return new XrError("The browser crashed.", "crash");
-    if (ending === "navigated") return new XrError("The app left its page. Call reload() to start again.");
-    return new XrError("The app has been closed.");
-  }
-}

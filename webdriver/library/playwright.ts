@@ -1,12 +1,11 @@
 // `ghosthand/playwright`: scripted tests in Playwright Test's own page.
 import { test as base, type Page } from "@playwright/test";
-import type { Answer, Request } from "../../pkg/protocol.js";
 import { BINDING, testerScript } from "../browser/bridge.ts";
 import { messageOf } from "../errors.ts";
 import { Scripts } from "../sources/scripts.ts";
 import { redactUrl } from "../text.ts";
 import { XrError, calledFrom } from "./error.ts";
-import { type Host, ask, assignmentFor, startScript } from "./page.ts";
+import { Host, assignmentFor, startScript } from "./page.ts";
 import type * as Public from "./types/playwright.js";
 import { type Stepper, xrOver } from "./xr.ts";
 
@@ -27,37 +26,43 @@ async function attachTo(page: Page, options: Public.XrOptions, step?: Stepper): 
     const response = await page.goto(url, { waitUntil: "commit" });
     if (response && !response.ok())
       throw new XrError(`${redactUrl(page.url())} answered with HTTP ${response.status()}.`);
-    for (let redirects = 0; !host; redirects++) {
+    for (let redirects = 0; ; redirects++) {
       const loading = hostIn(page);
       try {
-        await ask(loading);
+        await loading.ask("Enter VR");
         host = loading;
+        return;
       } catch (error) {
         if (redirects === MOST_REDIRECTS || !/context was destroyed/i.test(messageOf(error))) throw error;
       }
     }
   };
-  const send = async (request: Request): Promise<Answer> => {
+  const inVr = (): Host => {
     if (!host) throw new XrError("The app is not in VR. Call xr.goto(url) first.");
-    return ask(host, request);
+    return host;
   };
   const goto = (url: string): Promise<void> => calledFrom(goto, () => enter(url));
   page.on("domcontentloaded", () => (host = undefined));
-  return { ...xrOver(send, step), goto };
+  return { ...xrOver(inVr, step), goto };
 }
 
 function hostIn(page: Page): Host {
   const url = new URL(page.url());
-  return { label: redactUrl(url.href), scripts: new Scripts(url, [], []), evaluate: (text) => page.evaluate(text) };
+  return new Host(redactUrl(url.href), new Scripts(url, [], []), (text) => page.evaluate(text));
 }
 
 export const attach: typeof Public.attach = (page, options = {}) => calledFrom(attach, () => attachTo(page, options));
 
 export const test: typeof Public.test = base.extend<Public.XrFixtures>({
   xrOptions: [{}, { option: true }],
-  xr: async ({ page, headless, xrOptions }, use) => {
+  xr: async ({ page, headless, xrOptions }, use, testInfo) => {
     const step: Stepper = (title, work) => base.step(title, work);
     const options = { ...xrOptions, realTime: xrOptions.realTime ?? !headless };
-    await use(await calledFrom(attachTo, () => attachTo(page, options, step)));
+    const xr = await calledFrom(attachTo, () => attachTo(page, options, step));
+    await use(xr);
+    if (testInfo.status !== "failed") return;
+    // A test may fail before there is an app to trace.
+    const path = await xr.trace(testInfo.outputPath("ghosthand")).catch(() => undefined);
+    if (path) await testInfo.attach("ghosthand", { path, contentType: "text/html" });
   },
 });

@@ -5,7 +5,8 @@ import colours from "picocolors";
 import type { Campaign } from "../../pkg/ghosthand.js";
 import type { Closing, Results } from "../../pkg/protocol.js";
 import { loadCore } from "../core.ts";
-import { EXIT, UserError, fileProblem } from "../errors.ts";
+import { debug } from "../debug.ts";
+import { EXIT, UserError, fileProblem, messageOf } from "../errors.ts";
 import { type Lines, totals } from "../sources/coverage.ts";
 import { toLcov } from "../sources/lcov.ts";
 import { probeFolder, realFile, writeTogether } from "./files.ts";
@@ -17,6 +18,8 @@ export const DEFAULT_OUT = "ghosthand-report";
 
 const OTHER_FOLDER = "Give another folder with --out.";
 const MOST_NAMED = 8;
+/** A report is written this often during a run, or so seldom that it takes no more than this share of the time. */
+const [INTERIM_MS, INTERIM_SHARE] = [15_000, 0.02];
 
 export interface Destination {
   out: string;
@@ -61,6 +64,31 @@ export interface Publication extends Destination {
 
 /** Writes the folder, and prints the summary. */
 export function publish(campaign: Campaign, publication: Publication): Results {
+  const { results, report, prefix } = writeFolder(campaign, publication);
+  tellGitHub(report, publication.out, prefix);
+  const isColoured = colours.isColorSupported && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR));
+  console.log(loadCore().renderSummary(report, publication.out, isColoured).trimEnd());
+  return results;
+}
+
+/** Writes the folder again and again while a run goes on, so that one which is killed leaves what it had found. */
+export function keepWriting(campaign: Campaign, publication: () => Publication | undefined): () => void {
+  let timer: NodeJS.Timeout;
+  const write = (): void => {
+    const [began, due] = [performance.now(), publication()];
+    try {
+      if (due) writeFolder(campaign, due);
+    } catch (error) {
+      // The last writing meets the same trouble, and tells of it.
+      debug("no interim report", messageOf(error));
+    }
+    timer = setTimeout(write, Math.max(INTERIM_MS, (performance.now() - began) / INTERIM_SHARE));
+  };
+  timer = setTimeout(write, INTERIM_MS);
+  return () => clearTimeout(timer);
+}
+
+function writeFolder(campaign: Campaign, publication: Publication): { results: Results; report: string; prefix: string } {
   const { out, closing, lines, sourceRoot, update } = publication;
   const core = loadCore();
   const inOut = (name: string): string => path.join(out, name);
@@ -86,11 +114,7 @@ export function publish(campaign: Campaign, publication: Publication): Results {
   // An earlier run's page, replays or coverage would pass for this one's.
   const stale = earlier.filter((name) => !(keepsScene && name === "scene.json"));
   writeTogether(new Map(texts.map(([name, text]) => [inOut(name), text])), stale.map(inOut));
-
-  tellGitHub(report, out, prefix);
-  const isColoured = colours.isColorSupported && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR));
-  console.log(core.renderSummary(report, out, isColoured).trimEnd());
-  return results;
+  return { results, report, prefix };
 }
 
 /** Throws for a run that has no error, but did not test what its scene file describes. */

@@ -25,13 +25,23 @@ function statusOf({ activated, flows, probed, objects, findings, simulatedSecond
   return [...parts, ...(findings > 0 ? [`${findings} to look into`] : [])].join(", ");
 }
 
+/** Too early a guess would be wild. */
+const LEAST_DONE = 0.1;
+
+function timeLeft({ done = 0 }: Progress, elapsed: number, limit = Infinity): string {
+  const seconds = Math.min(done < LEAST_DONE ? Infinity : (elapsed * (1 - done)) / done, limit - elapsed);
+  if (!(seconds < Infinity)) return "";
+  return `, about ${seconds < 90 ? `${Math.max(5, Math.round(seconds / 5) * 5)} s` : `${Math.round(seconds / 60)} min`} left`;
+}
+
 function lineOf(news: News): string {
   if (news.type === "flow") return `  ${paint.green("works")}    ${oneLine(news.id, 100)}`;
   return `  ${paint.yellow("suspect")}  ${news.kind}: ${oneLine(news.message, 160)}`;
 }
 
-/** Returns the function that ends the display. */
-export function showProgress(heading: string, read: () => Progress): () => void {
+/** `limit` is the run's, in wall seconds. Returns the function that ends the display. */
+export function showProgress(heading: string, read: () => Progress, limit?: number): () => void {
+  const started = performance.now();
   const update = terminal?.createLogUpdate(process.stderr, { showCursor: true });
   const told = new Set<string>();
   let turn = 0;
@@ -48,10 +58,11 @@ export function showProgress(heading: string, read: () => Progress): () => void 
     const progress = read();
     tellNews(progress);
     turn++;
+    const status = statusOf(progress) + timeLeft(progress, (performance.now() - started) / 1000, limit);
     const doing = oneLine(progress.doing || "loading the app", Math.max(20, (process.stderr.columns || 80) - 4));
-    if (update) update(`${paint.cyan(SPINNER[turn % SPINNER.length])} ${statusOf(progress)}\n  ${paint.dim(doing)}`);
+    if (update) update(`${paint.cyan(SPINNER[turn % SPINNER.length])} ${status}\n  ${paint.dim(doing)}`);
     else if (turn % (PLAIN_STATUS_EVERY_MS / PLAIN_INTERVAL_MS) === 0)
-      console.error(`  so far   ${statusOf(progress)}`);
+      console.error(`  so far   ${status}`);
   };
 
   console.error(paint.bold(oneLine(heading)));

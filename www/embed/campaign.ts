@@ -1,6 +1,7 @@
 // Does in the developer's own browser what the command line does from outside one.
 import { Campaign, type Overlay } from "../../pkg/ghosthand.js";
 import type { Assignment, Entry, Progress, Results } from "../../pkg/protocol.d.ts";
+import { wellFormed } from "../../webdriver/text.ts";
 import type { Loop } from "../preload/loop.ts";
 import { REFRESH_MILLISECONDS, Remote } from "../preload/overlay.ts";
 import { type Outcome, runEpisode } from "./frame.ts";
@@ -23,10 +24,6 @@ const CAUSES: Record<NonNullable<Outcome["failure"]>["cause"], string> = {
   "no-wasm": "The page does not let WebAssembly be compiled. Add 'wasm-unsafe-eval' to its script-src.",
   internal: "ghosthand itself failed. This is no fault of the app; please report it.",
 };
-
-/** Half of a surrogate pair, as from an app that cuts a name short, is not JSON that the core can read. */
-const wellFormed = (_key: string, value: unknown): unknown =>
-  typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 
 class Run {
   readonly stop = new AbortController();

@@ -60,6 +60,8 @@ export function runEpisode(
       }
     };
     const frame = showFrame(address, "The app under test");
+    // A watcher's own click or key would pass for the effect of whatever is being tried.
+    frame.inert = true;
     const take = (loop: Loop): void => {
       seated = true;
       watcher.loop(loop);

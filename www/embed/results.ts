@@ -5,6 +5,8 @@ import type { Results } from "../../pkg/protocol.d.ts";
 import { showFrame } from "./frame.ts";
 
 const FOLDER = "ghosthand-report";
+/** So that the end of the report can be scrolled clear of it. */
+const ROOM_FOR_OVERLAY = "<style>main { padding-bottom: 240px }</style>";
 
 function download(files: Record<string, string>): void {
   const entries = Object.entries(files).map(([name, text]) => [`${FOLDER}/${name}`, strToU8(text)]);
@@ -29,7 +31,7 @@ export const forgetResults = (): void => history.replaceState(null, "");
 export function offerResults(overlay: Overlay, { report, scene, replays }: Results, isKept: boolean): void {
   const json = `${JSON.stringify(report, null, 2)}\n`;
   const page = renderHtml(json);
-  showFrame(URL.createObjectURL(new Blob([page], { type: "text/html" })), "The report");
+  showFrame(URL.createObjectURL(new Blob([page, ROOM_FOR_OVERLAY], { type: "text/html" })), "The report");
   const warnings = isKept ? [] : ["The report is too large for this tab to keep. Download it before you leave."];
   overlay.say(report.verdict === "failed" ? "bad" : "plain", reportHeadline(json), warnings);
   overlay.offer("Download the report", () =>

@@ -1,6 +1,7 @@
 // What the page's address and the script tag's attributes ask for.
 import { readScene } from "../../pkg/ghosthand.js";
 import type { Settings } from "../../pkg/protocol.d.ts";
+import { INPUTS, PHASES, SESSIONS } from "../../webdriver/config/choices.ts";
 import { redactUrl } from "../../webdriver/text.ts";
 
 const SWITCH = "ghosthand";
@@ -31,7 +32,12 @@ async function sceneAt(address: string): Promise<Settings["scene"]> {
   return JSON.parse(readScene(address.split(/[?#]/)[0], new Uint8Array(await response.arrayBuffer())));
 }
 
-/** The core checks the words, and names the valid ones. */
+function wordOf<Word extends string>(name: string, words: Word[], text: string): Word {
+  const word = words.find((each) => each === text.trim().toLowerCase());
+  if (!word) throw new Error(`data-${name} takes ${words.join(", ")}, and not "${text}".`);
+  return word;
+}
+
 export async function settingsFrom(attributes: DOMStringMap): Promise<Settings> {
   return {
     app: redactUrl(addressOfApp()),
@@ -39,9 +45,9 @@ export async function settingsFrom(attributes: DOMStringMap): Promise<Settings> 
     budget: numberIn(attributes, "budget"),
     loadTimeout: numberIn(attributes, "loadTimeout"),
     enter: attributes.enter,
-    input: attributes.input as Settings["input"],
-    session: attributes.session as Settings["session"],
-    only: attributes.only?.split(",").map((phase) => phase.trim()) as Settings["only"],
+    input: attributes.input === undefined ? undefined : wordOf("input", INPUTS, attributes.input),
+    session: attributes.session === undefined ? undefined : wordOf("session", SESSIONS, attributes.session),
+    only: attributes.only?.split(",").map((phase) => wordOf("only", PHASES, phase)),
     scene: attributes.scene ? await sceneAt(attributes.scene) : undefined,
   };
 }

@@ -8,6 +8,7 @@ import { joinFamily } from "./entering/family.ts";
 import { describeError, native } from "./native.ts";
 import { Observer } from "./scene/observer.ts";
 import { Stage } from "./stage.ts";
+import { FRAME_MILLISECONDS } from "./time/clock.ts";
 import { type Routine, pump } from "./time/pump.ts";
 
 const ALIVE_MILLISECONDS = 250;
@@ -46,6 +47,8 @@ export class Loop {
   private readonly entrance: Entrance;
   private returning: Search<undefined> | undefined;
   private readonly heartbeat: number;
+  /** The milliseconds by which the app's frames lag behind the core's, while they come at another rate. */
+  private lag = 0;
 
   constructor(
     readonly stage: Stage,
@@ -97,12 +100,15 @@ export class Loop {
       if (waiting & WAITING.entries) this.send({ type: "entries", entries: JSON.parse(episode.takeEntries()) });
       if (waiting & WAITING.over) return this.stop();
       if (waiting & WAITING.commands) {
-        for (const command of JSON.parse(episode.takeCommands()) as Command[]) this.carryOut(command);
+        for (const command of JSON.parse(episode.takeCommands()) as Command[]) this.carryOut(command, observer);
         yield;
       }
       if (this.returning?.next().done) this.returning = undefined;
       episode.writeControls(stage.emulator.controls);
-      yield* stage.frame();
+      for (this.lag += FRAME_MILLISECONDS; this.lag >= stage.clock.frameMilliseconds; ) {
+        this.lag -= stage.clock.frameMilliseconds;
+        yield* stage.frame();
+      }
     }
   }
 
@@ -145,8 +151,8 @@ export class Loop {
     return episode.step(view, states, poses);
   }
 
-  private carryOut(command: Command): void {
-    const { emulator } = this.stage;
+  private carryOut(command: Command, observer: Observer): void {
+    const { clock, emulator } = this.stage;
     switch (command.type) {
       case "use":
         return emulator.use(command.sources);
@@ -164,6 +170,17 @@ export class Loop {
         return;
       case "reseed":
         return this.stage.random.divert(command.seed ?? undefined);
+      case "hold-window-frames":
+        return clock.windowFrames.hold(command.except);
+      case "run-window-frames":
+        return clock.windowFrames.release();
+      case "rate":
+        clock.frameMilliseconds = 1000 / command.hertz;
+        this.lag = 0;
+        return;
+      case "census":
+        this.stage.wantedCensus = { pixels: command.pixels, engineListeners: observer.countListeners() };
+        return;
       case "picture":
         this.stage.wantsPicture = true;
     }

@@ -1,13 +1,14 @@
 // The page made ready for a test: virtual time, the emulator, and what listens for events. It knows no core.
-import type { Session, Sources } from "../../pkg/protocol.d.ts";
+import type { Census, Session, Sources } from "../../pkg/protocol.d.ts";
 import { standInForProfiles } from "./adapters/profiles.ts";
 import { Drawing } from "./drawing/index.ts";
-import { photograph } from "./drawing/picture.ts";
+import { detailOf, photograph } from "./drawing/picture.ts";
+import { DrawTally } from "./drawing/tally.ts";
 import { Emulator } from "./emulator/index.ts";
 import type { Family } from "./entering/family.ts";
 import { answerDialogs } from "./events/dialogs.ts";
 import { Exceptions } from "./events/exceptions.ts";
-import { watchListeners } from "./events/listeners.ts";
+import { countListeners, watchListeners } from "./events/listeners.ts";
 import { Outbox } from "./events/outbox.ts";
 import { watchSounds } from "./events/sounds.ts";
 import { keepCallers } from "./events/stacks.ts";
@@ -55,6 +56,8 @@ export class Stage {
   appRan = false;
   /** Draw the next frame, and answer with a `picture` event. */
   wantsPicture = false;
+  /** Count the next frame, and answer with a `census` event. */
+  wantedCensus: { pixels: boolean; engineListeners: number } | undefined;
   private wasInSession = false;
   private lastShown = { at: 0, frame: 0 };
   private taskAllowance = MOST_TASKS;
@@ -96,6 +99,7 @@ export class Stage {
       onEnd,
       claim,
     });
+    this.drawing.missesHeadset = this.emulator.missesHeadset;
     keepCallers();
   }
 
@@ -111,6 +115,7 @@ export class Stage {
     clock.beginFrame();
     this.loads.renewPatience();
     drawing.shown = this.isShown();
+    drawing.tally = this.wantedCensus && new DrawTally();
     while (clock.runTimer()) {
       yield;
       if (this.isBusy) yield* this.settle();
@@ -123,6 +128,7 @@ export class Stage {
     }
     this.appRan = emulator.animate(drawing.shown);
     if (this.wantsPicture) this.takePicture();
+    if (drawing.tally) this.outbox.add({ type: "census", census: this.takeCensus(drawing.tally) });
     this.noteSession();
     yield;
   }
@@ -148,7 +154,7 @@ export class Stage {
 
   private isShown(): boolean {
     const { headed, realTime, pictures } = this.options;
-    if (realTime || (pictures && this.wantsPicture)) return true;
+    if (realTime || (pictures && (this.wantsPicture || this.wantedCensus?.pixels))) return true;
     const { speed } = this.pace;
     const isTooSoon =
       native.now() - this.lastShown.at < WATCHED_INTERVAL ||
@@ -162,6 +168,21 @@ export class Stage {
     const canvas = this.emulator.canvas ?? document.createElement("canvas");
     this.wantsPicture = false;
     this.outbox.add({ type: "picture", data: this.appRan && this.drawing.shown ? photograph(canvas) : "" });
+  }
+
+  private takeCensus({ drawCalls, triangles, canvasCalls }: DrawTally): Census {
+    const { clock, drawing, emulator } = this;
+    const { pixels, engineListeners } = this.wantedCensus!;
+    this.wantedCensus = drawing.tally = undefined;
+    return {
+      cost: { drawCalls, triangles: Math.min(triangles, 2 ** 32 - 1) },
+      canvasCalls,
+      detail: pixels && drawing.shown && emulator.canvas ? detailOf(emulator.canvas) : undefined,
+      listeners: countListeners(emulator.sessionEvents) + engineListeners,
+      textures: drawing.textures.count,
+      buffers: drawing.buffers.count,
+      waiting: clock.windowFrames.waiting,
+    };
   }
 
   /** A session has started, for the core, once the app draws in it. */

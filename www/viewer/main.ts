@@ -57,7 +57,10 @@ async function show(file: File | undefined): Promise<void> {
     problem.textContent = "";
     result.scrollIntoView();
   } catch (error) {
-    problem.textContent = error instanceof Error ? error.message : String(error);
+    // The drawing of the last file would pass for this one's.
+    result.replaceChildren();
+    const message = error instanceof Error ? error.message : String(error);
+    problem.textContent = `${message} This page also opens a run’s report.json.`;
     problem.scrollIntoView({ block: "nearest" });
   }
 }

@@ -41,6 +41,11 @@ impl Knowledge {
                 self.landings.solids.extend(refused.then(|| solid.clone()));
                 self.landings.solids.sort();
             }
+            Entry::Inspected { result }
+                if self.episode.job.as_ref().and_then(Job::purpose) == Some(&Purpose::Inspections) =>
+            {
+                self.checks.push(result.clone())
+            }
             Entry::Ended { ending, .. } => self.end(*ending),
             _ => {}
         }

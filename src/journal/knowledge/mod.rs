@@ -16,6 +16,7 @@ use super::step::Step;
 use crate::graph::FlowGraph;
 use crate::scene::description::{Description, EXACT_FORMAT, FORMAT, SceneObject, TeleportArea};
 use crate::scene::flow::{Approach, Button, Change, Flow, Input, Kind, Origin};
+use crate::scene::inspection::{CheckResult, Inspection, updated};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownFlow {
@@ -159,6 +160,10 @@ pub struct Knowledge {
     revealers: BTreeMap<String, String>,
     /// What the scene file said of teleporting, brought up to date by this run's landings.
     pub landings: TeleportArea,
+    /// The scene file's.
+    pub inspections: Vec<Inspection>,
+    /// This run's.
+    pub checks: Vec<CheckResult>,
     /// Episodes that ended because a probe moved the player.
     pub displacements: u32,
     /// How many scenes were given up after an item was tried in a receptacle.
@@ -189,6 +194,7 @@ impl Knowledge {
             knowledge.objects = scene.objects.iter().map(|object| (object.id.clone(), object.clone())).collect();
             scene.flows.iter().for_each(|flow| knowledge.add(KnownFlow::new(flow.clone(), Origin::Described)));
             knowledge.landings = scene.teleport.clone().unwrap_or_default();
+            knowledge.inspections.clone_from(&scene.inspections);
             knowledge.format = Some(scene.format);
             for known in &mut knowledge.flows {
                 let is_bare = known.flow.effects.is_empty() && (journal.settings.update || scene.seed.is_none());
@@ -337,7 +343,10 @@ impl Knowledge {
         places::keep_used(&mut flows);
         let surfaces: Vec<_> =
             flows.iter().filter(|flow| flow.kind == Kind::Teleport).filter_map(|flow| flow.object.clone()).collect();
+        let mut inspections = updated(self.inspections.clone(), &self.checks);
+        inspections.retain(|kept| kept.flow.as_ref().is_none_or(|id| flows.iter().any(|flow| flow.id == *id)));
         Description {
+            inspections,
             format: if is_exact { FORMAT } else { EXACT_FORMAT - 1 },
             engine: self.page.as_ref().map(|page| page.engine.clone()),
             seed: Some(seed),

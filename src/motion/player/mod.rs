@@ -28,12 +28,13 @@ use crate::journal::symptom::{Contact, Symptom};
 use crate::scene::catalog::{Body, Catalog};
 use crate::scene::description::point;
 use crate::scene::flow::{Change, Hand, Input, Kind};
-use crate::scene::frame::{Handle, Pointer};
+use crate::scene::frame::{Census, Handle, Pointer};
 use crate::scene::live::Scene;
 
 const FRAMES_PER_PATH_POINT: u32 = 20;
 /// An app whose frame callback has not run for this long has lost its render loop.
 const STALLED_FRAMES: u32 = 90;
+const CENSUS_FRAMES: u32 = 2;
 
 /// Looks on at every frame, as an agent's net does.
 pub type Onlooker = Box<dyn FnMut(&Player)>;
@@ -74,6 +75,8 @@ pub struct Player {
     /// A hand that is keeping something up, and must stay where it is.
     pub busy_hand: Option<Hand>,
     pub onlooker: Option<Onlooker>,
+    /// How the player stands between attempts, and to aim at the ground.
+    pub standing: Posture,
     world: Box<dyn World>,
     knowledge: Knowledge,
     history: History,
@@ -93,6 +96,7 @@ pub struct Player {
     in_session: bool,
     idle_frames: u32,
     picture: Option<String>,
+    census: Option<Census>,
 }
 
 impl Player {
@@ -108,6 +112,7 @@ impl Player {
             disturbance: None,
             busy_hand: None,
             onlooker: None,
+            standing: Posture::default(),
             world,
             knowledge,
             history: History::default(),
@@ -123,6 +128,7 @@ impl Player {
             in_session: true,
             idle_frames: 0,
             picture: None,
+            census: None,
         }
     }
 
@@ -211,6 +217,13 @@ impl Player {
 
     pub fn command(&mut self, command: Command) {
         self.world.command(command);
+    }
+
+    /// Has the page count what the next frame draws, and what it holds. With `pixels` that frame is drawn for real.
+    pub async fn census(&mut self, pixels: bool) -> Option<Census> {
+        self.command(Command::Census { pixels });
+        self.wait_until(CENSUS_FRAMES, |player| player.census.is_some()).await;
+        self.census.take().filter(|_| !self.missed_last_frame())
     }
 
     pub fn report(&mut self, symptom: Symptom) {

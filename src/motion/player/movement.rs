@@ -186,7 +186,7 @@ impl Player {
 
     /// Raises a hand out of the way, where it started.
     pub async fn park(&mut self, hand: Hand) {
-        let parked = Posture::default().hand(hand);
+        let parked = self.standing.hand(hand);
         if self.input != Input::Gaze && !self.pose(hand).is_at(parked) {
             self.travel(hand, parked, false).await;
         }

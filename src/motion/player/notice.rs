@@ -215,7 +215,7 @@ impl Player {
             }
             PageEvent::Sound { name } => self.note_named(&name, Change::Sound, Affine3A::IDENTITY),
             PageEvent::Haptic => self.note_named("controller", Change::Haptic, Affine3A::IDENTITY),
-            PageEvent::SessionStarted => self.in_session = true,
+            PageEvent::SessionStarted => (self.in_session, self.mishaps.is_shown_out) = (true, false),
             PageEvent::SessionEnded => {
                 self.in_session = false;
                 self.mishaps.is_shown_out = !matches!(self.disturbance, Some((Disturbance::ReEnter, _)));
@@ -227,6 +227,7 @@ impl Player {
                 self.report(Symptom::new(FindingKind::ContextLost, self.attempt.subject.as_deref(), message));
             }
             PageEvent::Picture { data } => self.picture = Some(data),
+            PageEvent::Census { census } => self.census = Some(census),
             PageEvent::Notice { text } => self.record(Entry::Notice { text }),
         }
     }

@@ -116,8 +116,8 @@ impl Player {
     /// Stands in the middle of the play area: apps that move the rig, not the head, to a target assume so.
     pub async fn stand_at_origin(&mut self) {
         self.posture = self.footing.let_go_of_anchor(self.posture);
-        if self.posture.head != Posture::default().head {
-            self.glide_all(&Posture::default(), 15).await;
+        if self.posture.head != self.standing.head {
+            self.glide_all(&self.standing.clone(), 15).await;
         }
     }
 

@@ -29,6 +29,12 @@ pub fn section(report: &Report, links: &Links) -> Option<Markup> {
     })
 }
 
+/// Those of a scripted test. With a failure, they are its steps.
+pub fn calls(report: &Report) -> Option<Markup> {
+    (!report.calls.is_empty() && report.findings.is_empty())
+        .then(|| html! { ol.steps { @for call in &report.calls { li { code { (text::line(call, 400)) } } } } })
+}
+
 fn pictures(finding: &Finding) -> Markup {
     let circled = finding.about.as_ref().or(finding.object.as_ref()).map(|object| text::name(object));
     let figure = |picture: Option<&Picture>, when: &str| {
@@ -45,7 +51,9 @@ fn pictures(finding: &Finding) -> Markup {
         Some(before) => (Some(before), finding.picture.as_ref()),
         None => (finding.picture.as_ref(), None),
     };
-    let figures = [figure(before, "Before the last step"), figure(after, "After it")];
+    // A scripted test's one picture is taken once it has failed.
+    let first = if finding.replay.is_some() { "Before the last step" } else { "After the last step" };
+    let figures = [figure(before, first), figure(after, "After it")];
     html! { @if before.is_some() { div { @for figure in figures.into_iter().flatten() { (figure) } } } }
 }
 
@@ -68,7 +76,7 @@ fn body(finding: &Finding, links: &Links, folder: &str) -> Markup {
                     }
                     @if !finding.steps.is_empty() {
                         h4 { "Steps" }
-                        ol.steps { @for step in &finding.steps { li { (text::capitalised(&text::line(step, 400))) } } }
+                        ol.steps { @for step in &finding.steps { li { (text::line(step, 400)) } } }
                     }
                 }
                 (pictures(finding))

@@ -18,6 +18,10 @@ fn is_faulty(flow: &ReportedFlow, links: &Links) -> bool {
     flow.status == Status::Activated && links.findings_in(flow).any(|finding| finding.severity == Severity::Error)
 }
 
+fn has_failed(flow: &ReportedFlow, links: &Links) -> bool {
+    matches!(flow.status, Status::Unresponsive | Status::Blocked) || links.findings_in(flow).next().is_some()
+}
+
 pub fn graph(report: &Report, links: &Links) -> Option<Markup> {
     let flow = |flow: &ReportedFlow| Flow {
         id: flow.id.clone(),
@@ -77,8 +81,9 @@ fn filters(flows: &[ReportedFlow]) -> Markup {
         }
     }
     html! {
-        form #filters .toolbar.scripted role="search" {
+        form #filters .toolbar.scripted role="search" autocomplete="off" {
             input type="search" name="text" placeholder="Filter by name or evidence" aria-label="Filter by name or evidence";
+            label { input type="checkbox" name="failed"; " Only what failed" }
             (choices("status", flows.iter().map(|flow| flow.status).collect(), |status| wording::status(status).to_owned()))
             (choices("kind", flows.iter().map(|flow| flow.kind).collect(), |kind| kind.to_string()))
             (choices("origin", flows.iter().map(|flow| flow.origin).collect(), |origin| origin.to_string()))
@@ -89,7 +94,7 @@ fn filters(flows: &[ReportedFlow]) -> Markup {
 fn row(index: usize, flow: &ReportedFlow, links: &Links) -> Markup {
     html! {
         tr id=(parts::flow_anchor(index)) data-id=(text::block(&flow.id, usize::MAX)) data-status=(flow.status)
-            data-kind=(flow.kind) data-origin=(flow.origin) {
+            data-kind=(flow.kind) data-origin=(flow.origin) data-failed=[has_failed(flow, links).then_some("on")] {
             td {
                 @if is_faulty(flow, links) { span.badge.bad { "Faulty" } }
                 @else { span.badge.(parts::tone(flow.status)) { (wording::status(flow.status)) } }

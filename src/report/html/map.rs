@@ -147,7 +147,8 @@ pub fn section(report: &Report) -> Option<Markup> {
             div data-pane hidden[index > 0] { (drawing(&items, projection, floor)) }
         }
     };
-    let states: BTreeSet<State> = items.iter().map(|item| item.fate.state).collect();
+    let drawn = items.iter().filter(|item| is_in_view(item, &views[0]) || is_in_view(item, &views[1]));
+    let states: BTreeSet<State> = drawn.map(|item| item.fate.state).collect();
     Some(html! {
         p.lead {
             @if items.is_empty() {
@@ -174,15 +175,16 @@ pub fn section(report: &Report) -> Option<Markup> {
     })
 }
 
+fn is_in_view(item: &Item, projection: &Projection) -> bool {
+    let offset = (projection.project(item.centre) - CANVAS / 2.0).abs() - projection.reach(item.size);
+    // A sky or a sea would only tint the whole drawing.
+    let encloses =
+        item.size.min_element() > projection.width() / 2.0 || item.size.max_element() > 4.0 * projection.width();
+    offset.cmplt(CANVAS / 2.0).all() && (item.stands_out() || !encloses)
+}
+
 fn drawing(items: &[Item], projection: &Projection, floor: f64) -> Markup {
-    let in_view = |item: &&Item| {
-        let offset = (projection.project(item.centre) - CANVAS / 2.0).abs() - projection.reach(item.size);
-        // A sky or a sea would only tint the whole drawing.
-        let encloses =
-            item.size.min_element() > projection.width() / 2.0 || item.size.max_element() > 4.0 * projection.width();
-        offset.cmplt(CANVAS / 2.0).all() && (item.stands_out() || !encloses)
-    };
-    let mut shown: Vec<&Item> = items.iter().filter(in_view).collect();
+    let mut shown: Vec<&Item> = items.iter().filter(|item| is_in_view(item, projection)).collect();
     let labels = labels(&shown, projection);
     // Props are faint and go under all that can be used, which therefore no wall hides.
     shown.sort_by(|one, other| {

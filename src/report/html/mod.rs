@@ -6,6 +6,7 @@ mod chart;
 mod coverage;
 mod findings;
 mod flows;
+mod inspections;
 mod limits;
 mod map;
 mod net;
@@ -45,11 +46,13 @@ fn sections(report: &Report) -> Vec<Section> {
     let section = |id, title, count, body| Section { id, title, count, body };
     let mut sections = vec![
         section("findings", "Findings", Some(report.findings.len()), findings::section(report, &links)),
+        section("calls", "Calls", Some(report.calls.len()), findings::calls(report)),
         section("scene", "Scene", None, map::section(report)),
         section("places", "Places", Some(report.places.len()), places::section(report, &links)),
         section("graph", "Graph", None, flows::graph(report, &links)),
         section("coverage", "Coverage", None, coverage::section(report)),
         section("interactions", "Interactions", Some(report.flows.len()), flows::table(report, &links)),
+        section("inspections", "Inspections", None, inspections::section(report, &links)),
         section("agents", "Agents", None, agents::section(report)),
         section("idle", "Did nothing", None, attempts::section(report)),
         section("untried", "Left untried", None, limits::untried(report)),

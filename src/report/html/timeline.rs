@@ -27,7 +27,7 @@ pub fn render(report: &Report) -> Markup {
                     }
                 }
                 @let steps = (end * 10.0).ceil() / 10.0;
-                input #time type="range" min="0" max=(steps) step="0.1" value=(steps) aria-label="Simulated time";
+                input #time type="range" autocomplete="off" min="0" max=(steps) step="0.1" value=(steps) aria-label="Simulated time";
             }
             p #moment {}
         }

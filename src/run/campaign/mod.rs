@@ -5,13 +5,15 @@ mod changes;
 mod gaps;
 mod merge;
 
+pub(super) use bounds::bounded;
 pub use merge::read_journal;
 
 use super::episode::Brief;
 use super::plan::{budget_left, deadline, focus, plan};
-use super::progress::Tally;
+use super::progress::{Tally, share_done};
 use super::protocol::{Assignment, Closing, Progress, ReplayResult, Results};
 use super::replay::Replay;
+use super::scripted::as_test::as_test;
 use crate::journal::entry::{Ending, Entry};
 use crate::journal::job::{Job, Purpose};
 use crate::journal::knowledge::Knowledge;
@@ -112,6 +114,7 @@ impl Campaign {
         // Drawing is slow, so the view of the scene is taken in a short episode and not in the long first one.
         let pictures = match job.purpose() {
             Some(Purpose::Confirm(_) | Purpose::Tour) => true,
+            _ if job.steps().iter().any(Step::needs_pictures) => true,
             Some(Purpose::Agents | Purpose::Disturbances) => !self
                 .journal
                 .episodes
@@ -158,7 +161,7 @@ impl Campaign {
                 symptom.into_iter().chain([Entry::Ended { at, ending }]).collect()
             }
             _ if episode.entries.len() >= MOST_ENTRIES => return Err(CampaignError::Flooded),
-            entry => Vec::from_iter(bounds::bounded(entry)),
+            entry => Vec::from_iter(bounded(entry)),
         };
         entries.iter().for_each(|entry| self.tally.apply(entry));
         self.journal.episodes[index].entries.extend(entries);
@@ -176,7 +179,9 @@ impl Campaign {
         let attempts = episode.attempts();
         let step = attempts.last().map(|&(step, _)| step);
         let flow = match step {
-            Some(Step::Perform { flow, .. }) => knowledge.flow(flow).map(|known| &known.flow),
+            Some(Step::Perform { flow, .. } | Step::Inspect { flow: Some(flow), .. }) => {
+                knowledge.flow(flow).map(|known| &known.flow)
+            }
             _ => None,
         };
         let object = flow.and_then(|flow| flow.object.as_deref()).or(step.and_then(Step::object));
@@ -190,11 +195,16 @@ impl Campaign {
     }
 
     pub fn progress(&mut self) -> Progress {
-        self.tally.take(self.journal.seconds())
+        let progress = self.tally.take(self.journal.seconds());
+        Progress { done: share_done(&self.journal, &progress), ..progress }
     }
 
     pub fn replay_result(&self) -> Option<ReplayResult> {
         self.replay.as_ref().map(|replay| replay.result(self.journal.episodes.first()))
+    }
+
+    pub fn as_test(&self, app: &str) -> Option<String> {
+        self.replay.as_ref().map(|replay| as_test(replay, app))
     }
 
     pub fn finish(&self, closing: Closing) -> Results {

@@ -6,7 +6,7 @@ use parry3d::bounding_volume::Aabb;
 use super::names::{find, quoted, unknown};
 use super::protocol::{Claim, Place, Refusal};
 use super::{Script, frames};
-use crate::journal::symptom::FindingKind;
+use crate::journal::symptom::{FindingKind, Symptom};
 use crate::report::text;
 use crate::scene::description::vector;
 use crate::scene::frame::Handle;
@@ -36,15 +36,18 @@ impl Looks {
 }
 
 /// How each node looked, and how far it had travelled, when the last gesture began.
-pub struct Start(Vec<(Looks, f32)>);
+pub struct Start {
+    pub frame: u32,
+    nodes: Vec<(Looks, f32)>,
+}
 
 impl Start {
     pub fn of(scene: &Scene) -> Self {
-        Self(scene.nodes().map(|(_, node)| (Looks::of(node), node.travelled)).collect())
+        Self { frame: scene.frame, nodes: scene.nodes().map(|(_, node)| (Looks::of(node), node.travelled)).collect() }
     }
 
     fn get(&self, node: Handle) -> (Looks, f32) {
-        self.0.get(node as usize).copied().unwrap_or_default()
+        self.nodes.get(node as usize).copied().unwrap_or_default()
     }
 }
 
@@ -73,33 +76,36 @@ impl Script {
         within: Option<f32>,
     ) -> Result<(), Refusal> {
         let seconds = within.unwrap_or(DEFAULT_SECONDS);
-        let deadline = self.player.now() + frames(seconds)?;
+        let deadline = self.cast.player.now() + frames(seconds)?;
         let awaited = !negated || matches!(claim, Claim::Move | Claim::Change);
         let Observation { holds, fact } = loop {
             let observation = self.observe(name, claim);
-            let is_settled = observation.as_ref().is_ok_and(|observation| observation.holds == awaited);
-            if is_settled || self.player.now() >= deadline || self.mishaps.any() {
+            let is_settled = observation
+                .as_ref()
+                .map_or_else(|refusal| refusal.kind.is_none(), |observation| observation.holds == awaited);
+            if is_settled || self.cast.player.now() >= deadline || self.mishaps.any() {
                 break observation?;
             }
-            self.player.wait(FRAMES_PER_LOOK).await;
-            self.player.survey();
+            self.cast.player.wait(FRAMES_PER_LOOK).await;
+            self.cast.player.survey();
         };
         if holds != negated {
             return Ok(());
         }
         let (not, limit) = (if negated { "not " } else { "" }, text::duration(seconds.into()));
         let message = format!("Expected {} {not}to {} within {limit}, but {fact}.", quoted(name), in_words(claim));
-        Err(Refusal::finding(FindingKind::Assertion, message))
+        let object = self.read(name).ok().map(|seen| seen.id);
+        Err(Symptom::new(FindingKind::Assertion, object.as_deref(), message).into())
     }
 
     fn nodes_of(&self, name: &str) -> Result<Vec<Handle>, Refusal> {
-        let player = &self.player;
+        let player = &self.cast.player;
         find(player, name).map(|named| named.nodes).ok_or_else(|| unknown(player, name))
     }
 
     /// The box around what is there of a place.
     fn bounds_of(&self, place: &Place) -> Result<Option<Aabb>, Refusal> {
-        let scene = &self.player.scene;
+        let scene = &self.cast.player.scene;
         Ok(match place {
             Place::Point(point) => Some(Aabb::new(vector(*point), vector(*point))),
             Place::Object(name) => {
@@ -111,7 +117,7 @@ impl Script {
     }
 
     fn observe(&self, name: &str, claim: &Claim) -> Result<Observation, Refusal> {
-        let (scene, nodes) = (&self.player.scene, self.nodes_of(name)?);
+        let (scene, nodes) = (&self.cast.player.scene, self.nodes_of(name)?);
         let is_shown = nodes.iter().any(|&node| scene.node(node).is_shown());
         Ok(match claim {
             Claim::Move => {
@@ -127,6 +133,32 @@ impl Script {
             ),
             Claim::BeVisible => observed(is_shown, "it is visible", "it is hidden or not in the scene"),
             Claim::BeGone => observed(!is_shown, "it is hidden or not in the scene", "it is still visible"),
+            Claim::HaveText { text: wanted } | Claim::ContainText { text: wanted } => {
+                let (text, wanted) = (self.read(name)?.text, wanted.split_whitespace().collect::<Vec<_>>().join(" "));
+                let words = text.as_deref().unwrap_or_default();
+                let holds =
+                    if matches!(claim, Claim::HaveText { .. }) { words == wanted } else { words.contains(&wanted) };
+                Observation {
+                    holds,
+                    fact: text.map_or("it has no text".to_owned(), |text| format!("it reads {text:?}")),
+                }
+            }
+            Claim::HaveColor { colour: wanted } => {
+                let digits =
+                    wanted.strip_prefix('#').filter(|digits| digits.chars().all(|digit| digit.is_ascii_hexdigit()));
+                if digits.is_none_or(|digits| digits.len() != 6) {
+                    return Err(Refusal::misuse(format!(
+                        "A colour is written as \"#rrggbb\", not {}.",
+                        quoted(wanted)
+                    )));
+                }
+                let colour = self.read(name)?.color;
+                let holds = colour.as_ref().is_some_and(|colour| colour.eq_ignore_ascii_case(wanted));
+                Observation {
+                    holds,
+                    fact: colour.map_or("it shows no colour".to_owned(), |colour| format!("it is {colour}")),
+                }
+            }
             Claim::BeNear { place, metres } => {
                 match self.bounds_of(&Place::Object(name.to_owned()))?.zip(self.bounds_of(place)?) {
                     Some((own, other)) => {
@@ -147,6 +179,9 @@ fn in_words(claim: &Claim) -> String {
         Claim::Change => "change".to_owned(),
         Claim::BeVisible => "be visible".to_owned(),
         Claim::BeGone => "be gone".to_owned(),
+        Claim::HaveText { text } => format!("have the text {text:?}"),
+        Claim::ContainText { text } => format!("contain the text {text:?}"),
+        Claim::HaveColor { colour } => format!("have the colour {colour}"),
         Claim::BeNear { place: Place::Object(name), .. } => format!("be near {}", quoted(name)),
         Claim::BeNear { place: Place::Point(point), .. } => format!("be near {}", text::coordinates(*point)),
     }

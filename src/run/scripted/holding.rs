@@ -12,14 +12,17 @@ use crate::evidence::items::{FALL, Held};
 use crate::evidence::judges::sieve::Question;
 use crate::evidence::perform::{Manner, Outcome, fire};
 use crate::evidence::socket::{MOUTHS, seat};
+use crate::evidence::strokes::{self, Wielding};
+use crate::evidence::trials::{Act, PATIENCE_FRAMES, Trials};
 use crate::journal::reason::Reason;
 use crate::journal::symptom::FindingKind;
 use crate::motion::gesture::Move;
 use crate::motion::recording::effects;
 use crate::oracles::collision::unresponsive;
+use crate::run::steps::Cast;
 use crate::scene::catalog::Body;
 use crate::scene::description::vector;
-use crate::scene::flow::{Effect, Kind};
+use crate::scene::flow::{Effect, Kind, Stroke};
 
 /// An item that comes to rest farther than this from a receptacle is not in it.
 const SEATED_METRES: f32 = 0.1;
@@ -33,7 +36,9 @@ impl Script {
         let (flow, mut tries) = (self.flow(Kind::Manipulate, &body.id, None), 0);
         for recipe in self.recipes_for(&flow, way)? {
             self.spare_other_hand(recipe.approach.hand);
-            if let Ok(held) = self.items.try_take(&mut self.player, &body, recipe.approach, &mut Vec::new()).await {
+            if let Ok(held) =
+                self.cast.items.try_take(&mut self.cast.player, &body, recipe.approach, &mut Vec::new()).await
+            {
                 let body = self.unite(name, body);
                 self.remember(&self.flow(Kind::Manipulate, &body.id, None), recipe);
                 self.held.push(Held { body, ..held });
@@ -45,12 +50,12 @@ impl Script {
                 break;
             }
         }
-        Err(unresponsive(&self.player, &flow, tries).into())
+        Err(unresponsive(&self.cast.player, &flow, tries).into())
     }
 
     /// What has been picked up as one is one object from now on.
     fn unite(&mut self, name: &str, body: Body) -> Body {
-        let player = &mut self.player;
+        let player = &mut self.cast.player;
         let root = find(player, name).and_then(|named| named.root).unwrap_or(body.lead());
         let whole = player.catalog.unite(&player.scene, root, &body.meshes);
         whole.and_then(|whole| player.body(&whole.id)).unwrap_or(body)
@@ -68,13 +73,13 @@ impl Script {
             Place::Point(point) => vector(*point),
             Place::Object(name) => {
                 let body = self.reach(name).await?;
-                self.player.centre(&body)
+                self.cast.player.centre(&body)
             }
         };
         let held = self.take_held()?;
-        held.carry(&mut self.player, to).await;
-        let (short, item) = (self.player.centre(&held.body).distance(to), held.body.id.clone());
-        let left_behind = short > SEATED_METRES && self.player.body(&item).is_some();
+        held.carry(&mut self.cast.player, to).await;
+        let (short, item) = (self.cast.player.centre(&held.body).distance(to), held.body.id.clone());
+        let left_behind = short > SEATED_METRES && self.cast.player.body(&item).is_some();
         self.held.push(held);
         if left_behind {
             let message = format!("{item} did not follow the hand: it stopped {short:.2} m short.");
@@ -88,10 +93,10 @@ impl Script {
         // Some apps let go only at a second press.
         for toggled in [held.toggled, true] {
             held.toggled = toggled;
-            held.let_go(&mut self.player).await;
-            if !held.withdraw(&mut self.player).await {
+            held.let_go(&mut self.cast.player).await;
+            if !held.withdraw(&mut self.cast.player).await {
                 self.withdraw_hand(held.stance.approach.hand).await;
-                held.make(&mut self.player, &[FALL]).await;
+                held.make(&mut self.cast.player, &[FALL]).await;
                 return Ok(());
             }
         }
@@ -107,12 +112,12 @@ impl Script {
         approaches.dedup();
         approaches.sort_by_key(|approach| approach.button != known);
         if known.is_none() {
-            held.make(&mut self.player, &BRANDISH).await;
+            held.make(&mut self.cast.player, &BRANDISH).await;
         }
         let mut tries = 0;
         for approach in approaches {
             tries += 1;
-            match fire(&mut self.player, &flow, &held, approach, Manner::default()).await {
+            match fire(&mut self.cast.player, &flow, &held, approach, Manner::default()).await {
                 Outcome::Worked { mut showings, .. } => {
                     self.remember(&flow, approach.into());
                     self.held.push(held);
@@ -120,9 +125,9 @@ impl Script {
                 }
                 Outcome::Failed(reasons, _) if matches!(reasons[..], [Reason::NotHeld { .. }]) => {
                     // That button only made the hand let go.
-                    self.player.release_all(grab.hand);
-                    let Some(again) = self.items.take(&mut self.player, &held.body.id).await else {
-                        return Err(unresponsive(&self.player, &flow, tries).into());
+                    self.cast.player.release_all(grab.hand);
+                    let Some(again) = self.cast.items.take(&mut self.cast.player, &held.body.id).await else {
+                        return Err(unresponsive(&self.cast.player, &flow, tries).into());
                     };
                     held = again;
                 }
@@ -133,7 +138,22 @@ impl Script {
             }
         }
         self.held.push(held);
-        Err(unresponsive(&self.player, &flow, tries).into())
+        Err(unresponsive(&self.cast.player, &flow, tries).into())
+    }
+
+    /// A thrown item is out of the hand afterwards.
+    pub(super) async fn use_on(&mut self, name: &str, stroke: Stroke) -> Result<Vec<Effect>, Refusal> {
+        let (target, held) = (self.reach(name).await?, self.take_held()?);
+        let (flow, player) = (self.flow(Kind::Use, &held.body.id, Some(&target.id)), &mut self.cast.player);
+        let wielding = Wielding::new(player, &held, &target, stroke).await;
+        let mut trials = Trials::new(player, Kind::Use, Act::AtTarget(wielding));
+        let is_made = strokes::open(player, &mut trials, 0, &flow.effects, PATIENCE_FRAMES).await;
+        let answer = trials.recordings.last().filter(|last| is_made && trials.question.may_be_answered(last, false));
+        let (answer, recipe) = (answer.map(|last| effects(trials.question.sift(last).0, &[])), wielding.recipe());
+        if stroke != Stroke::Throw {
+            self.held.push(held);
+        }
+        answer.inspect(|_| self.remember(&flow, recipe)).ok_or_else(|| unresponsive(&self.cast.player, &flow, 1).into())
     }
 
     /// The hand is empty afterwards, whether or not the receptacle took the item.
@@ -144,16 +164,16 @@ impl Script {
         let result = self.try_each_mouth(held, &receptacle).await;
         self.withdraw_hand(hand).await;
         // The proof for a socket is the item meeting the receptacle, not the hand meeting the item.
-        self.player.attempt.contacts.retain(|contact| contact.object == receptacle.id);
+        self.cast.player.attempt.contacts.retain(|contact| contact.object == receptacle.id);
         let flow = self.flow(Kind::Socket, &item, Some(&receptacle.id));
-        result.map_err(|tries| unresponsive(&self.player, &flow, tries).into())
+        result.map_err(|tries| unresponsive(&self.cast.player, &flow, tries).into())
     }
 
     /// Failing, gives the number of tries.
     async fn try_each_mouth(&mut self, mut held: Held, receptacle: &Body) -> Result<Vec<Effect>, usize> {
         let (item, stance) = (held.body.clone(), held.stance);
         let expected = self.flow(Kind::Socket, &item.id, Some(&receptacle.id)).effects;
-        let Self { player, items, .. } = self;
+        let Cast { player, items, .. } = &mut self.cast;
         held.make(player, &[Move::Shift(Vec3::Y * 0.05, 4)]).await;
         let (question, mut recording) =
             (Question::new(Kind::Socket, Some(&item.id)), player.begin(stance.approach, &[item.lead()]));

@@ -1,4 +1,4 @@
-//! What goes wrong in the app during a call: throws and invalid poses.
+//! What goes wrong in the app during a call, and all else that the call writes in the journal.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,11 +20,16 @@ const LONGEST_MESSAGE: usize = 2000;
 pub struct Mishaps {
     first: Rc<RefCell<Option<Refusal>>>,
     ignored: Vec<String>,
+    entries: Rc<RefCell<Vec<Entry>>>,
 }
 
 impl Mishaps {
     pub fn ignoring(known: &[Ignore]) -> Self {
-        Self { first: Rc::default(), ignored: known.iter().filter_map(|known| known.message.clone()).collect() }
+        Self {
+            first: Rc::default(),
+            entries: Rc::default(),
+            ignored: known.iter().filter_map(|known| known.message.clone()).collect(),
+        }
     }
 
     /// The same world, listened to. The player reports an exception once, but here it must fail every call it is in.
@@ -38,6 +43,10 @@ impl Mishaps {
 
     pub fn take(&self) -> Option<Refusal> {
         self.first.take()
+    }
+
+    pub fn take_entries(&self) -> Vec<Entry> {
+        self.entries.take()
     }
 
     fn note(&self, mishap: Refusal) {
@@ -70,10 +79,10 @@ impl World for Watched {
     }
 
     fn record(&mut self, entry: Entry) {
-        if let Entry::Symptom { symptom, .. } = &entry
-            && matches!(symptom.kind, FindingKind::InvalidTransform | FindingKind::ContextLost)
-        {
-            self.mishaps.note(symptom.clone().into());
+        match &entry {
+            Entry::Symptom { symptom, .. } if symptom.kind == FindingKind::Exception => {}
+            Entry::Symptom { symptom, .. } => self.mishaps.note(symptom.clone().into()),
+            _ => self.mishaps.entries.borrow_mut().push(entry.clone()),
         }
         self.world.record(entry);
     }

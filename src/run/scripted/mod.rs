@@ -1,21 +1,26 @@
 //! An episode that a user's test directs, call by call. No frame passes between calls.
 
+pub mod as_test;
+mod body;
 mod expectations;
 mod gestures;
 mod holding;
 mod mishaps;
 mod names;
 pub mod protocol;
+mod readings;
+pub mod trace;
 
 use std::future::poll_fn;
 use std::task::Poll;
 
 use self::expectations::Start;
 use self::mishaps::Mishaps;
-use self::protocol::{Answer, Refusal, Request, Sighting};
+use self::protocol::{Answer, Refusal, Request};
 use super::protocol::Assignment;
-use crate::evidence::items::{Held, Items};
-use crate::journal::entry::{Entry, PageFacts};
+use super::steps::{Cast, picture};
+use crate::evidence::items::Held;
+use crate::journal::entry::{Entry, PageFacts, Verdict};
 use crate::journal::knowledge::Knowledge;
 use crate::journal::record::Journal;
 use crate::journal::settings::Settings;
@@ -23,7 +28,6 @@ use crate::journal::symptom::FindingKind;
 use crate::motion::player::Player;
 use crate::motion::posture::{FRAMES_PER_SECOND, Sources};
 use crate::motion::world::World;
-use crate::scene::description::point;
 use crate::scene::flow::{Effect, Kind};
 use crate::scene::live::Scene;
 
@@ -50,32 +54,31 @@ pub fn assignment(settings: &Settings) -> serde_json::Result<Assignment> {
         seed: settings.seed(),
         sources: Sources::of(settings.input.unwrap_or_default(), settings.input),
         enter: settings.enter.clone(),
-        pictures: false,
+        pictures: true,
         brief: serde_json::to_string(settings)?,
     })
 }
 
 pub async fn serve(settings: Settings, page: PageFacts, world: Box<dyn World>, scene: Scene, mut caller: impl Caller) {
     let (input, mishaps) = (settings.input.unwrap_or_default(), Mishaps::ignoring(&settings.ignore));
-    let knowledge = Knowledge::of(&Journal::new(settings));
+    let knowledge = Knowledge::of(&Journal::new(settings.clone()));
     let mut player = Player::new(mishaps.watch(world), scene, knowledge, input, Some(input));
     player.record(Entry::Entered { page });
     player.arrive().await;
-    let mut script =
-        Script { start: Start::of(&player.scene), player, items: Items::default(), held: Vec::new(), mishaps };
+    let start = Start::of(&player.scene);
+    let mut script = Script { start, cast: Cast::new(player, &settings, true), held: Vec::new(), mishaps };
     let mut result = Ok(Answer::default());
     loop {
         // What follows a throw is only its consequence, so the throw is what is told.
         let refusal = script.mishaps.take().or(result.as_ref().err().cloned());
-        caller.answer(Answer { refusal, ..result.unwrap_or_default() });
+        caller.answer(Answer { refusal, entries: script.mishaps.take_entries(), ..result.unwrap_or_default() });
         let request = poll_fn(|_| caller.poll_request()).await;
         result = script.carry_out(request).await;
     }
 }
 
 struct Script {
-    player: Player,
-    items: Items,
+    cast: Cast,
     /// In the order they were picked up.
     held: Vec<Held>,
     start: Start,
@@ -86,26 +89,38 @@ impl Script {
     async fn carry_out(&mut self, request: Request) -> Result<Answer, Refusal> {
         let is_gesture = request.is_gesture();
         if is_gesture {
-            if self.player.is_cut_off() {
+            if self.cast.player.is_cut_off() && !matches!(request, Request::EnterVr) {
                 return Err(Refusal::finding(FindingKind::Hang, "The app has left VR or stopped drawing."));
             }
-            self.start = Start::of(&self.player.scene);
+            self.start = Start::of(&self.cast.player.scene);
         }
-        let lists_objects = matches!(request, Request::Objects);
-        let effects = self.act(request).await;
+        let answer = self.answer(request).await;
+        let player = &mut self.cast.player;
         if is_gesture {
-            self.player.wait(FRAMES_AFTER_GESTURE).await;
+            player.wait(FRAMES_AFTER_GESTURE).await;
         }
-        self.player.survey();
-        self.player.close_attempt(is_gesture && effects.is_ok());
-        Ok(Answer {
-            effects: effects?
-                .into_iter()
-                .map(|seen| Effect { passing: seen.passing, ..Effect::new(seen.object, seen.change) })
-                .collect(),
-            objects: if lists_objects { self.objects() } else { Vec::new() },
-            refusal: None,
-        })
+        player.survey();
+        let path = player.close_attempt(is_gesture && answer.is_ok()).path;
+        let verdict = if answer.is_ok() { Verdict::Worked } else { Verdict::Nothing };
+        player.record(Entry::Outcome { at: player.seconds(), verdict, reasons: Vec::new(), path });
+        answer
+    }
+
+    async fn answer(&mut self, request: Request) -> Result<Answer, Refusal> {
+        let mut answer = Answer::default();
+        match request {
+            Request::Objects => answer.objects = self.objects(),
+            Request::Read { object } => answer.objects = vec![self.read(&object)?],
+            Request::Picture { object } => {
+                let id = object.map(|name| self.read(&name)).transpose()?.map(|seen| seen.id);
+                answer.picture = picture(&mut self.cast.player, id.as_deref(), true).await;
+            }
+            request => {
+                let bare = |seen: Effect| Effect { passing: seen.passing, ..Effect::new(seen.object, seen.change) };
+                answer.effects = self.act(request).await?.into_iter().map(bare).collect();
+            }
+        }
+        Ok(answer)
     }
 
     async fn act(&mut self, request: Request) -> Result<Vec<Effect>, Refusal> {
@@ -117,28 +132,26 @@ impl Script {
             Request::Press { way } => return self.perform(Kind::Global, None, way).await,
             Request::PlaceIn { object } => return self.place_in(&object).await,
             Request::Fire { way } => return self.fire(way).await,
+            Request::Use { object, stroke } => return self.use_on(&object, stroke).await,
+            Request::Hold { way, seconds } => return self.hold(way, frames(seconds)?).await,
+            Request::Stretch { object } => self.stretch(&object).await?,
             Request::Grab { object, way } => self.grab(&object, way).await?,
             Request::MoveTo { place } => self.move_to(&place).await?,
             Request::Release => self.release().await?,
-            Request::Wait { seconds } => self.player.dwell(frames(seconds)?).await,
-            Request::Objects => {}
+            Request::WalkTo { place } => self.walk_to(&place).await?,
+            Request::LeaveVr => self.leave_vr().await,
+            Request::EnterVr => self.enter_vr().await?,
+            Request::Take { step } => self.take(&step).await?,
+            Request::Wait { seconds } => self.wait(frames(seconds)?).await,
             Request::Expect { object, claim, negated, within } => self.expect(&object, &claim, negated, within).await?,
+            Request::Objects | Request::Read { .. } | Request::Picture { .. } => {}
         }
         Ok(Vec::new())
     }
 
-    fn objects(&self) -> Vec<Sighting> {
-        let Player { scene, catalog, .. } = &self.player;
-        let sightings = catalog.bodies(scene).map(|body| {
-            let bounds = scene.bounds(&body.meshes);
-            Sighting { id: body.id, position: point(bounds.center()), size: point(bounds.extents()) }
-        });
-        sightings.collect()
-    }
-
     /// Further tries would only hide what went wrong.
     fn must_stop(&self) -> bool {
-        self.mishaps.any() || self.player.is_cut_off()
+        self.mishaps.any() || self.cast.player.is_cut_off()
     }
 }
 

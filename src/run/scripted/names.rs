@@ -99,18 +99,18 @@ impl Script {
     /// Waits for an object that a gesture can be aimed at.
     pub(super) async fn reach(&mut self, name: &str) -> Result<Body, Refusal> {
         for _ in 0..LATE_ARRIVAL_SECONDS * 2 {
-            if let Some(body) = body(&self.player, name) {
+            if let Some(body) = body(&self.cast.player, name) {
                 return Ok(body);
             }
-            self.player.wait(FRAMES_PER_SECOND / 2).await;
-            self.player.survey();
+            self.cast.player.wait(FRAMES_PER_SECOND / 2).await;
+            self.cast.player.survey();
         }
-        Err(match find(&self.player, name) {
+        Err(match find(&self.cast.player, name) {
             Some(_) => Refusal::finding(
                 FindingKind::Missing,
                 format!("{} is hidden, is not in the scene now, or has no shape to aim at.", quoted(name)),
             ),
-            None => unknown(&self.player, name),
+            None => unknown(&self.cast.player, name),
         })
     }
 }

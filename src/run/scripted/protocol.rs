@@ -3,33 +3,96 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::journal::entry::{Entry, Picture};
+use crate::journal::step::Step;
 use crate::journal::symptom::{FindingKind, Symptom};
 use crate::report::wording;
 use crate::scene::description::Point;
-use crate::scene::flow::{Approach, Button, Effect, Hand, Reach};
+use crate::scene::flow::{Approach, Button, Effect, Hand, Reach, Stroke};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(tag = "call", rename_all = "kebab-case")]
 pub enum Request {
-    Select { object: String, way: Way },
-    Poke { object: String, way: Way },
-    Operate { object: String, way: Way },
-    Teleport { object: Option<String>, way: Way },
-    Press { way: Way },
-    Grab { object: String, way: Way },
-    MoveTo { place: Place },
-    PlaceIn { object: String },
-    Fire { way: Way },
+    Select {
+        object: String,
+        way: Way,
+    },
+    Poke {
+        object: String,
+        way: Way,
+    },
+    Operate {
+        object: String,
+        way: Way,
+    },
+    Teleport {
+        object: Option<String>,
+        way: Way,
+    },
+    Press {
+        way: Way,
+    },
+    Grab {
+        object: String,
+        way: Way,
+    },
+    MoveTo {
+        place: Place,
+    },
+    PlaceIn {
+        object: String,
+    },
+    Fire {
+        way: Way,
+    },
+    Use {
+        object: String,
+        stroke: Stroke,
+    },
+    Stretch {
+        object: String,
+    },
     Release,
-    Wait { seconds: f32 },
+    /// Keep a button or a stick down.
+    Hold {
+        way: Way,
+        seconds: f32,
+    },
+    WalkTo {
+        place: Place,
+    },
+    LeaveVr,
+    EnterVr,
+    /// Take a step of a replay.
+    Take {
+        step: Step,
+    },
+    Wait {
+        seconds: f32,
+    },
     Objects,
-    Expect { object: String, claim: Claim, negated: bool, within: Option<f32> },
+    Read {
+        object: String,
+    },
+    /// Of an object, or with none, of what lies ahead.
+    Picture {
+        object: Option<String>,
+    },
+    Expect {
+        object: String,
+        claim: Claim,
+        negated: bool,
+        within: Option<f32>,
+    },
 }
 
 impl Request {
     /// Expectations look back to the start of the last of these.
     pub fn is_gesture(&self) -> bool {
-        !matches!(self, Self::Wait { .. } | Self::Objects | Self::Expect { .. })
+        !matches!(
+            self,
+            Self::Wait { .. } | Self::Objects | Self::Read { .. } | Self::Picture { .. } | Self::Expect { .. }
+        )
     }
 }
 
@@ -40,6 +103,8 @@ pub struct Way {
     pub hand: Option<Hand>,
     pub reach: Option<Reach>,
     pub button: Option<Button>,
+    pub with: Option<Button>,
+    pub both: Option<bool>,
 }
 
 impl Way {
@@ -48,6 +113,8 @@ impl Way {
             hand: self.hand.unwrap_or(approach.hand),
             reach: self.reach.unwrap_or(approach.reach),
             button: self.button.or(approach.button),
+            with: self.with.or(approach.with),
+            both: self.both.unwrap_or(approach.both),
             ..approach
         }
     }
@@ -68,6 +135,9 @@ pub enum Claim {
     BeVisible,
     BeGone,
     BeNear { place: Place, metres: Option<f32> },
+    HaveText { text: String },
+    ContainText { text: String },
+    HaveColor { colour: String },
 }
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -75,6 +145,9 @@ pub struct Answer {
     /// What the app did in answer to a gesture.
     pub effects: Vec<Effect>,
     pub objects: Vec<Sighting>,
+    pub picture: Option<Picture>,
+    /// What the call has added to the journal, from which a trace is made.
+    pub entries: Vec<Entry>,
     pub refusal: Option<Refusal>,
 }
 
@@ -84,6 +157,13 @@ pub struct Sighting {
     pub id: String,
     pub position: Point,
     pub size: Point,
+    pub visible: bool,
+    /// The app casts rays at it, or its toolkit says that something can be done with it.
+    pub interactive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<String>,
 }
 
 /// Why a call failed.
@@ -94,11 +174,13 @@ pub struct Refusal {
     pub message: String,
     /// An exception's stack, as the browser printed it.
     pub stack: Option<String>,
+    /// All that is known of it, where an oracle has seen it.
+    pub symptom: Option<Box<Symptom>>,
 }
 
 impl Refusal {
     pub fn misuse(message: impl Into<String>) -> Self {
-        Self { kind: None, message: message.into(), stack: None }
+        Self { kind: None, message: message.into(), stack: None, symptom: None }
     }
 
     pub fn finding(kind: FindingKind, message: impl Into<String>) -> Self {
@@ -112,7 +194,9 @@ impl From<Symptom> for Refusal {
             .proof
             .iter()
             .map(|contact| format!("  {}: {}", wording::approach(contact.approach), wording::contact(contact)));
-        let lines: Vec<_> = std::iter::once(symptom.message).chain(proof).chain(symptom.likely_cause).collect();
-        Self::finding(symptom.kind, lines.join("\n"))
+        let lines: Vec<_> =
+            std::iter::once(symptom.message.clone()).chain(proof).chain(symptom.likely_cause.clone()).collect();
+        let refusal = Self::finding(symptom.kind, lines.join("\n"));
+        Self { stack: symptom.stack.clone(), symptom: Some(Box::new(symptom)), ..refusal }
     }
 }

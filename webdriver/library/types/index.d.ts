@@ -9,6 +9,12 @@ export interface OpenOptions extends XrOptions {
   offline?: boolean;
   /** From a URL prefix to the folder or file that answers it. */
   routes?: Record<string, string>;
+  /** Serves a folder cross-origin isolated. */
+  isolate?: boolean;
+  /** The config file, or `true` for the nearest. The other options win over it. */
+  config?: string | boolean;
+  /** Where a test that ends on a failed call leaves its report. The default is `ghosthand-report/tests`. */
+  evidence?: string | false;
 }
 
 export interface OpenXr extends Xr {
@@ -18,5 +24,5 @@ export interface OpenXr extends Xr {
   close(): Promise<void>;
 }
 
-/** Starts a browser, loads the app (a URL, a folder or an HTML file) and enters VR. */
-export function open(app: string, options?: OpenOptions): Promise<OpenXr>;
+/** Starts a browser, loads the app (a URL, a folder, an HTML file or a page of the config file) and enters VR. */
+export function open(app: string | undefined, options?: OpenOptions): Promise<OpenXr>;

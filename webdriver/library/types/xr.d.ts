@@ -9,6 +9,10 @@ export interface Way {
   /** From a distance along the pointer, or with the hand on the object. */
   reach?: "ray" | "near";
   button?: Button;
+  /** Another button of the same hand, which is held down first. */
+  with?: Button;
+  /** The other hand does the same beside it. */
+  both?: boolean;
 }
 
 /** `primary` is A or X, and `secondary` B or Y. A hand's pinch is the trigger. */
@@ -47,6 +51,13 @@ export interface SceneObject {
   /** The centre of its bounding box. */
   position: Point;
   size: Point;
+  visible: boolean;
+  /** The app casts rays at it, or its toolkit says that something can be done with it. */
+  interactive: boolean;
+  /** The words that the player reads on it. */
+  text?: string;
+  /** `#rrggbb` in sRGB. */
+  color?: string;
 }
 
 export interface Within {
@@ -64,6 +75,11 @@ export interface Matchers {
   toBeGone(options?: Within): Promise<void>;
   /** Its bounding box is within `metres` (by default 0.1) of a point, or of another object's box. */
   toBeNear(place: string | Point, options?: Within & { metres?: number }): Promise<void>;
+  /** The words on it are these, with any run of white space taken for one space. */
+  toHaveText(text: string, options?: Within): Promise<void>;
+  toContainText(text: string, options?: Within): Promise<void>;
+  /** Its material's colour is this `#rrggbb`, whatever the lights make of it. */
+  toHaveColor(color: string, options?: Within): Promise<void>;
 }
 
 export interface Expectation extends Matchers {
@@ -81,7 +97,9 @@ export interface Xr {
   /** Teleports to a surface or pad or, with no name, to the ground a step ahead. */
   teleport(name?: string, way?: Way): Promise<Effect[]>;
   /** Presses a button with the hand in empty space. */
-  press(button: Button, way?: Pick<Way, "hand">): Promise<Effect[]>;
+  press(button: Button, way?: Pick<Way, "hand" | "with">): Promise<Effect[]>;
+  /** Keeps a button down or a stick pushed, wherever the hand is. The app need not answer. */
+  hold(button: Button, seconds: number, way?: Pick<Way, "hand" | "with">): Promise<Effect[]>;
   /** Picks an item up and keeps it in the hand. */
   grab(name: string, way?: Way): Promise<void>;
   /** Carries the held item to a point, or to the middle of an object. */
@@ -90,18 +108,45 @@ export interface Xr {
   placeIn(name: string): Promise<Effect[]>;
   /** Presses a second button with the item in the hand. */
   fire(way?: Pick<Way, "button">): Promise<Effect[]>;
+  /** Strikes a target with the held item. */
+  useOn(name: string): Promise<Effect[]>;
+  throwAt(name: string): Promise<Effect[]>;
+  fireAt(name: string): Promise<Effect[]>;
   /** Lets the held item go where it is. */
   release(): Promise<void>;
+  /** Takes an item in both hands, and moves them apart and back. It must grow or turn. */
+  stretch(name: string): Promise<void>;
+  /** Walks through the play area to a point, or to a step before an object. */
+  walkTo(place: string | Point): Promise<void>;
+  leaveVr(): Promise<void>;
+  /** Presses the app's own button again. */
+  enterVr(): Promise<void>;
+  /** Takes one of the `steps` of a replay file, under the oracles of a run. */
+  take(step: { do: string; [field: string]: unknown }): Promise<void>;
   /** Lets simulated seconds pass. */
   wait(seconds: number): Promise<void>;
   /** Every object that a hand could meet now. */
   objects(): Promise<SceneObject[]>;
+  /** One object as it is now, hidden or not. */
+  read(name: string): Promise<SceneObject>;
+  /** Runs code in the page while time stands still. The argument and the result go as JSON. */
+  evaluate<Result, Argument = undefined>(
+    code: string | ((argument: Argument) => Result),
+    argument?: Argument,
+  ): Promise<Awaited<Result>>;
+  /** A JPEG of the headset's view, or of one object. With a `path`, it is also written there. */
+  screenshot(options?: { of?: string; path?: string }): Promise<Uint8Array>;
+  /** Writes a report of the calls so far into a folder, and gives the path of its page. */
+  trace(folder: string): Promise<string>;
   expect(name: string): Expectation;
 }
 
 export interface XrOptions {
-  /** A scene.json or an exported scene. Its ids can be used as names, and its recipes are tried first. */
-  scene?: string;
+  /** A scene.json, its contents, or an exported scene. Its ids can be used as names, and its recipes are tried first. */
+  scene?: string | object;
+  /** For `take`: an agent file or its contents, and the budgets of the config file. */
+  agents?: string | object;
+  frameBudgets?: { place?: string; drawCalls?: number; triangles?: number }[];
   /** For the app's `Math.random`. The default is the scene file's, or 1. */
   seed?: number;
   input?: "controllers" | "hands" | "gaze";

@@ -22,7 +22,7 @@ export class Engines {
   /** It must hear a page from the start, before it is known whether an engine's adapter will serve. */
   readonly tap = new Tap();
   private three = new ThreeWatch((renderer) =>
-    spareThree(renderer, () => this.tap.onDraw !== undefined || this.isThorough()),
+    spareThree(renderer, this.drawing, () => this.tap.onDraw !== undefined || this.isThorough()),
   );
   private handles = new Handles();
   private iwsdk = new IwsdkWatch();
@@ -52,7 +52,7 @@ export class Engines {
     if (user) return user === "webgl" ? undefined : new CustomAdapter(user);
     const experience = this.babylon.find();
     if (experience) {
-      spareBabylon(experience.manager.scene);
+      spareBabylon(experience.manager.scene, this.drawing);
       return new BabylonAdapter(this.babylon, experience);
     }
     const wonderland = findWonderland();

@@ -2,6 +2,7 @@
 import { type Method, before, wrap } from "../native.ts";
 import { watchCanvases } from "./canvas/watch.ts";
 import { DeferredState } from "./deferred.ts";
+import { type DrawTally, Holdings } from "./tally.ts";
 import { spareTextures } from "./textures.ts";
 
 type Context = WebGLRenderingContext | WebGL2RenderingContext;
@@ -20,6 +21,12 @@ export class Drawing {
   preparing: boolean;
   /** The page asked for a WebGL context and never got one. */
   webglMissing = false;
+  /** Counts the current frame's draws, of which none may then be spared. */
+  tally: DrawTally | undefined;
+  readonly textures = new Holdings();
+  readonly buffers = new Holdings();
+  /** Whether a context that has no framebuffer of the app's bound draws past the headset, to the page. */
+  missesHeadset: (context: unknown) => boolean = () => false;
   private state = new DeferredState();
   private hasContext = false;
   private offscreen = false;
@@ -72,10 +79,14 @@ export class Drawing {
   private installOn(prototype: Context): void {
     // eslint-disable-next-line @typescript-eslint/no-this-alias -- the wrappers' own `this` is the context
     const drawing = this;
-    const skipDraw = (original: Method) =>
+    // An extension's methods are called on the extension, so those are told their `context`.
+    const skipDraw = (name: string, context?: object) => (original: Method) =>
       function (this: unknown, ...parameters: unknown[]) {
         const needed = drawing.shown || (drawing.offscreen && (drawing.preparing || drawing.readsPixels));
-        if (!needed) return;
+        if (!needed && !drawing.tally) return;
+        const isUnseen = !drawing.offscreen && drawing.missesHeadset(context ?? this);
+        drawing.tally?.add(name, parameters, isUnseen);
+        if (!needed || isUnseen) return;
         drawing.state.apply();
         original.apply(this, parameters);
       };
@@ -87,8 +98,10 @@ export class Drawing {
       };
     this.state.installOn(prototype);
     spareTextures(prototype, this);
+    this.textures.installOn(prototype, "Texture");
+    this.buffers.installOn(prototype, "Buffer");
     for (const name of Object.keys(prototype)) {
-      if (DRAWS.test(name)) wrap<object>(prototype, name, skipDraw);
+      if (DRAWS.test(name)) wrap<object>(prototype, name, skipDraw(name));
       else if (UNIFORMS.test(name)) wrap<object>(prototype, name, skipUniform);
     }
     before(prototype, "bindFramebuffer", function (target, framebuffer) {
@@ -112,7 +125,7 @@ export class Drawing {
           const extension = original.call(this, name);
           if (!extension || !DRAWING_EXTENSIONS.test(name)) return extension;
           for (const method of Object.keys(Object.getPrototypeOf(extension))) {
-            if (DRAWS.test(method) && !Object.hasOwn(extension, method)) wrap<object>(extension, method, skipDraw);
+            if (DRAWS.test(method) && !Object.hasOwn(extension, method)) wrap<object>(extension, method, skipDraw(method, this));
           }
           return extension;
         },

@@ -9,3 +9,17 @@ export function photograph(canvas: HTMLCanvasElement | OffscreenCanvas): string 
   if (canvas.width > 0 && canvas.height > 0) context.drawImage(canvas, 0, 0, picture.width, picture.height);
   return picture.toDataURL("image/jpeg", 0.75);
 }
+
+const SAMPLE = { width: 320, height: 180 };
+
+/** The share of what was just drawn on a canvas that differs from its commonest colour. */
+export function detailOf(canvas: HTMLCanvasElement | OffscreenCanvas): number {
+  if (canvas.width === 0 || canvas.height === 0) return 0;
+  const context = new OffscreenCanvas(SAMPLE.width, SAMPLE.height).getContext("2d", { willReadFrequently: true })!;
+  context.drawImage(canvas, 0, 0, SAMPLE.width, SAMPLE.height);
+  const pixels = new Uint32Array(context.getImageData(0, 0, SAMPLE.width, SAMPLE.height).data.buffer);
+  const counts = new Map<number, number>();
+  let most = 0;
+  for (const pixel of pixels) most = Math.max(most, counts.set(pixel, (counts.get(pixel) ?? 0) + 1).get(pixel)!);
+  return 1 - most / pixels.length;
+}

@@ -2,11 +2,16 @@
 import * as iwer from "iwer";
 import { defineGetter, wrap } from "../native.ts";
 
-const [COLOR_ATTACHMENT0, BACK, READ_FRAMEBUFFER] = [0x8ce0, 0x0405, 0x8ca8];
+const [COLOR_ATTACHMENT0, BACK, READ_FRAMEBUFFER, FRAMEBUFFER_BINDING] = [0x8ce0, 0x0405, 0x8ca8, 0x8ca6];
 
 const framebuffers = new WeakSet<object>();
 
 export const isHeadsetFramebuffer = (framebuffer: object): boolean => framebuffers.has(framebuffer);
+
+/** The one that each context draws to now, if any. */
+const drawing = new WeakMap<object, WebGLFramebuffer>();
+
+export const drawsToHeadset = (context: object): boolean => drawing.has(context);
 
 const textures = new WeakSet<object>();
 
@@ -19,8 +24,6 @@ export function standForCanvas(texture: WebGLTexture): WebGLTexture {
 /** Gives each context one that stands for its canvas. */
 export function giveLayersFramebuffers(): void {
   const own = new WeakMap<object, WebGLFramebuffer>();
-  /** The contexts that draw to it now. */
-  const drawing = new WeakSet<object>();
   defineGetter(iwer.XRWebGLLayer.prototype, "framebuffer", function () {
     const { context } = this;
     // An inline session does draw to the canvas.
@@ -37,8 +40,16 @@ export function giveLayersFramebuffers(): void {
       (original) =>
         function (target, framebuffer) {
           const isOwn = framebuffers.has(framebuffer);
-          if (target !== READ_FRAMEBUFFER) drawing[isOwn ? "add" : "delete"](this);
+          if (target !== READ_FRAMEBUFFER) void (isOwn ? drawing.set(this, framebuffer) : drawing.delete(this));
           original.call(this, target, isOwn ? null : framebuffer);
+        },
+    );
+    wrap(
+      prototype,
+      "getParameter",
+      (original) =>
+        function (name) {
+          return (name === FRAMEBUFFER_BINDING && drawing.get(this)) || original.call(this, name);
         },
     );
   }

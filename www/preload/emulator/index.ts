@@ -6,13 +6,13 @@ import { P_DEVICE, P_SESSION, P_SPACE, P_SYSTEM } from "iwer";
 import type { Hand, PageFacts, Session, Sources, Visibility } from "../../../pkg/protocol.d.ts";
 import type { Outbox } from "../events/outbox.ts";
 import type { Clock } from "../time/clock.ts";
-import { giveLayersFramebuffers } from "./framebuffer.ts";
+import { drawsToHeadset, giveLayersFramebuffers } from "./framebuffer.ts";
 import { correctHitTests } from "./hit-tests.ts";
 import { type Equipment, Inputs } from "./inputs.ts";
 import { Overlay } from "./overlay.ts";
 import { correctPoses, trackingFromSpace } from "./poses.ts";
 import { SPOTS } from "./room.ts";
-import { clearCanvas, correctSessions, guardListeners, prepareFrame, runFrame } from "./sessions.ts";
+import { clearLayer, correctSessions, guardListeners, prepareFrame, runFrame } from "./sessions.ts";
 import { readPose } from "./source.ts";
 
 /** An app may restore a lost context. This must be less than the core waits for a frame, so that the step gets the blame. */
@@ -100,6 +100,15 @@ export class Emulator {
     return this.device.activeSession?.renderState.baseLayer?.context.canvas;
   }
 
+  /** What the app listens to for the session's events. */
+  get sessionEvents(): EventTarget | undefined {
+    return this.device.activeSession;
+  }
+
+  /** Whether the session's context draws to its canvas now, which a headset does not show. */
+  readonly missesHeadset = (context: unknown): boolean =>
+    context === this.device.activeSession?.renderState.baseLayer?.context && !drawsToHeadset(context!);
+
   /** That of both eyes, in this frame. */
   get projection(): mat4 | undefined {
     return this.device.activeSession?.[P_SESSION].projectionMatrices.left;
@@ -169,7 +178,7 @@ export class Emulator {
     this.lostFrames = context.isContextLost() ? this.lostFrames + 1 : 0;
     if (this.lostFrames === LOST_FRAMES) this.options.outbox.add({ type: "context-lost" });
     if (this.isContextLost) return false;
-    if (isDrawn) clearCanvas(context);
+    if (isDrawn) clearLayer(session.renderState.baseLayer!);
     return runFrame(session, clock.now, onThrow);
   }
 

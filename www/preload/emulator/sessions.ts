@@ -170,10 +170,10 @@ export function runFrame(session: iwer.XRSession, now: number, onThrow: (error: 
 }
 
 /** A headset hands the app a clear framebuffer for each frame. */
-export function clearCanvas(context: WebGLRenderingContext | WebGL2RenderingContext): void {
+export function clearLayer({ context, framebuffer: own }: iwer.XRWebGLLayer): void {
   const framebuffer = context.getParameter(context.FRAMEBUFFER_BINDING);
   const [red, green, blue, alpha] = context.getParameter(context.COLOR_CLEAR_VALUE);
-  context.bindFramebuffer(context.FRAMEBUFFER, null);
+  context.bindFramebuffer(context.FRAMEBUFFER, own);
   context.clearColor(0, 0, 0, 0);
   context.clear(context.COLOR_BUFFER_BIT | context.DEPTH_BUFFER_BIT | context.STENCIL_BUFFER_BIT);
   context.clearColor(red, green, blue, alpha);

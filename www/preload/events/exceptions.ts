@@ -1,6 +1,7 @@
 // Tells the app's own uncaught exceptions from those that the test's circumstances cause.
 import { describeError, native } from "../native.ts";
 import type { Outbox } from "./outbox.ts";
+import { stackOf } from "./stacks.ts";
 
 /** What browsers and the engines' loaders say when a request fails. */
 const FAILED_REQUEST =
@@ -108,13 +109,6 @@ function wording(error: unknown): string {
   } catch {
     return "a value that cannot be printed";
   }
-}
-
-/** Without our own frames, which have no URL. */
-function stackOf(error: unknown): string {
-  if (!(error instanceof Error) || typeof error.stack !== "string") return "";
-  const lines = error.stack.split("\n").filter((line) => /:\/\/.*:\d+:\d+\)?$/.test(line));
-  return lines.join("\n").slice(0, 8000);
 }
 
 const withoutQueries = (text: string) => text.replace(/\/\/[^\s/]*@/g, "//").replace(/\?[^\s"']+/g, "");

@@ -73,6 +73,8 @@ export interface Adapter<Node extends object = object> {
   /** The ray that the app casts from a hand, in the world, where it may differ from the target ray. */
   pointer?(hand: Hand): Ray | undefined;
   hasGazeCursor?(): boolean;
+  /** Those of the engine's own events, on its lasting objects. */
+  countListeners?(): number;
 }
 
 export const IDENTITY: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];

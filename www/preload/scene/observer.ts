@@ -56,6 +56,10 @@ export class Observer {
     return { engine: this.adapter?.engine ?? "none", version: this.adapter?.version, gazeCursor };
   }
 
+  countListeners(): number {
+    return this.guard(() => this.adapter?.countListeners?.()) ?? 0;
+  }
+
   readonly triangles = (geometry: number): Triangles | undefined => {
     try {
       return this.differ.triangles(geometry);

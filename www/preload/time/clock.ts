@@ -1,4 +1,5 @@
 // Virtual time, and the callbacks that wait for it. Nothing here runs until the loop asks.
+import { WindowFrames } from "./window-frames.ts";
 
 export const FRAME_MILLISECONDS = 1000 / 60;
 
@@ -19,6 +20,8 @@ export class Clock {
   /** Milliseconds since the page began to load. Not 0 at first, which libraries take for "not started". */
   now = 6 * FRAME_MILLISECONDS;
   frame = 0;
+  frameMilliseconds = FRAME_MILLISECONDS;
+  readonly windowFrames = new WindowFrames();
   private frameEnd = this.now;
   private reads = 0;
   private lastId = 0;
@@ -26,7 +29,6 @@ export class Clock {
   /** In the order they will fire. */
   private timers: Timer[] = [];
   private tasks: (() => void)[] = [];
-  private animationCallbacks = new Map<number, FrameRequestCallback>();
   private lastDueAnimation = 0;
 
   constructor(private readonly onThrow: (error: unknown) => void) {}
@@ -49,12 +51,12 @@ export class Clock {
   }
 
   requestAnimation(callback: FrameRequestCallback): number {
-    this.animationCallbacks.set(++this.lastId, callback);
+    this.windowFrames.request(++this.lastId, callback);
     return this.lastId;
   }
 
   cancelAnimation(id: number): void {
-    this.animationCallbacks.delete(id);
+    this.windowFrames.cancel(id);
   }
 
   /** Queues a callback that takes no time. */
@@ -75,7 +77,7 @@ export class Clock {
   beginFrame(): void {
     this.frame++;
     this.reads = 0;
-    this.frameEnd = Math.max(this.frameEnd, this.now) + FRAME_MILLISECONDS;
+    this.frameEnd = Math.max(this.frameEnd, this.now) + this.frameMilliseconds;
   }
 
   runTimer(): boolean {
@@ -96,10 +98,8 @@ export class Clock {
   }
 
   runAnimation(): boolean {
-    if (this.animationCallbacks.size === 0) return false;
-    const [id, callback] = this.animationCallbacks.entries().next().value!;
-    if (id > this.lastDueAnimation) return false;
-    this.animationCallbacks.delete(id);
+    const callback = this.windowFrames.take(this.lastDueAnimation);
+    if (!callback) return false;
     try {
       callback(this.frameEnd);
     } catch (error) {

@@ -65,7 +65,14 @@ impl Tree {
         let teleports = flows.iter().filter(|flow| flow.kind == Kind::Teleport);
         let surfaces: Vec<_> = teleports.filter_map(|flow| flow.object.clone()).collect();
         let teleport = (!surfaces.is_empty()).then(|| TeleportArea { surfaces, ..TeleportArea::default() });
-        Ok(Description { format: FORMAT, engine: engine.map(str::to_owned), seed: None, objects, flows, teleport })
+        Ok(Description {
+            format: FORMAT,
+            engine: engine.map(str::to_owned),
+            objects,
+            flows,
+            teleport,
+            ..Description::default()
+        })
     }
 
     /// Parents before their children, and otherwise as in the file.

@@ -103,6 +103,13 @@ export class ThreeAdapter implements Adapter<Node> {
     return this.watch.manager?.getReferenceSpace?.();
   }
 
+  countListeners(): number {
+    const dispatchers: unknown[] = [this.watch.manager];
+    for (const scene of this.watch.scenes) scene.traverse((object) => dispatchers.push(object));
+    const byType = dispatchers.map((each) => (each as { _listeners?: Record<string, unknown[]> })?._listeners ?? {});
+    return byType.flatMap((lists) => Object.values(lists).flat()).length;
+  }
+
   protected nameOf(object: Thing): string {
     // The glTF loader numbers the meshes that have no name.
     return typeof object.name === "string" && !/^mesh_\d+(_\d+)*$/.test(object.name) ? object.name : "";

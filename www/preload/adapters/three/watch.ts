@@ -75,6 +75,11 @@ export class ThreeWatch {
     }
   }
 
+  /** Those that were last taken. */
+  get scenes(): readonly Scene[] {
+    return this.shown;
+  }
+
   /** The scenes drawn in the headset since the last call, or else those before. */
   takeScenes(): readonly Scene[] {
     const { rendered, shown } = this;
