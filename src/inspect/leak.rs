@@ -18,6 +18,8 @@ const MOST_TRIPS: u32 = 6;
 /// What a flow makes for a while, as it does sparks, is gone after this long.
 const EXPIRY_FRAMES: u32 = 600;
 const MOST_LEGS: usize = 4;
+/// A-Frame leaves the two ends of each hand's laser behind with every session, which no app can help.
+const LASER_BUFFERS: u32 = 2;
 
 /// What can pile up, each with the usual cause and remedy.
 const KINDS: [(&str, &str); 4] = [
@@ -29,6 +31,8 @@ const KINDS: [(&str, &str); 4] = [
     ),
     ("listeners", "A listener is added each time, and never removed. Add it once, or remove it when done."),
 ];
+
+const BUFFERS: usize = 1;
 
 /// In the order of `KINDS`.
 pub type Counts = [u32; KINDS.len()];
@@ -140,21 +144,25 @@ pub(super) async fn over_sessions(player: &mut Player) -> Outcome {
 /// Most cycles leave nothing behind, or only while they warm up, and are done with after a round or two.
 async fn repeat(player: &mut Player, mut cycle: Cycle<'_>) -> Outcome {
     let (since, (rounds, repeats), mut series) = (player.now(), cycle.rounds(), Vec::new());
+    let excused = if matches!(cycle, Cycle::Sessions) { LASER_BUFFERS } else { 0 };
     for round in 0..=rounds {
         let has_come_round = round == 0 || cycle.go_round(player).await;
-        let Some(counts) = count(player).await.filter(|_| has_come_round) else { return Outcome::NotJudged };
+        let Some(mut counts) = count(player).await.filter(|_| has_come_round) else { return Outcome::NotJudged };
+        counts[BUFFERS] = counts[BUFFERS].saturating_sub(round * excused);
         series.push(counts);
         if growing(&series).next().is_none() || round > 1 && cycle.has_built(player, since, round, true) {
             return Outcome::Passed;
         }
     }
     player.dwell(EXPIRY_FRAMES).await;
-    let Some(rested) = count(player).await else { return Outcome::NotJudged };
+    let Some(mut rested) = count(player).await else { return Outcome::NotJudged };
+    let counted = rested;
+    rested[BUFFERS] = rested[BUFFERS].saturating_sub(rounds * excused);
     let Some(kind) = leaking(&series, rested).filter(|_| !cycle.has_built(player, since, rounds, false)) else {
         return Outcome::Passed;
     };
     let (noun, cause) = KINDS[kind];
     let message =
-        format!("The app's {noun} grow steadily over {repeats}, from {} to {}.", series[0][kind], rested[kind]);
+        format!("The app's {noun} grow steadily over {repeats}, from {} to {}.", series[0][kind], counted[kind]);
     Outcome::Failed(symptom(FindingKind::Leak, message, cause))
 }

@@ -122,8 +122,10 @@ impl Knowledge {
                 || flow.moves_player() && self.is_there_from_the_start(flow)
                 || is_link;
         self.episode.activated = Some(flow.id.clone());
-        let is_found =
-            !matches!(self.episode.step, Some(Step::Perform { .. } | Step::Agent { .. } | Step::Wander { .. }) | None);
+        let is_found = !matches!(
+            self.episode.step,
+            Some(Step::Perform { .. } | Step::Inspect { .. } | Step::Agent { .. } | Step::Wander { .. }) | None
+        );
         // What did nothing or only flashed before may need whatever has been done since.
         let is_new = self
             .flow(&flow.id)

@@ -83,14 +83,20 @@ impl Catalog {
         let matches: Vec<_> = matches.into_iter().map(|index| index.map(|index| wanted[index].id.clone())).collect();
         let is_original =
             |object: &&SceneObject| object.spawned && !object.recurring && prospect(object) != Prospect::Elsewhere;
-        let originals: Vec<_> = self.objects.values().filter(is_original).cloned().collect();
+        let mut originals = HashMap::<_, Vec<_>>::new();
+        for object in self.objects.values().filter(is_original) {
+            originals.entry(sort_of(object)).or_default().push(object.clone());
+        }
         let mut news = Vec::new();
         let mut namesakes = HashMap::new();
         for ((mesh, mut object), known) in arrivals.into_iter().zip(seen).zip(matches) {
             if let Some(known) = known.and_then(|id| self.objects.get(&id)) {
                 object.id.clone_from(&known.id);
                 news.extend(refreshed(known, &object).filter(|_| !self.meshes.contains_key(&object.id)));
-            } else if let Some(original) = original_of(&object, &originals, |id| self.copied.contains(self.whole(id))) {
+            } else if let Some(original) = originals
+                .get(&sort_of(&object))
+                .and_then(|lookalikes| original_of(&object, lookalikes, |id| self.copied.contains(self.whole(id))))
+            {
                 self.copies.insert(mesh, original.id.clone());
                 continue;
             } else {
@@ -159,20 +165,23 @@ fn refreshed(known: &SceneObject, seen: &SceneObject) -> Option<SceneObject> {
     })
 }
 
+/// Its name and the kind of its shape, which lookalikes share.
+fn sort_of(object: &SceneObject) -> (Option<String>, Option<String>) {
+    (object.name.clone(), object.shape.as_deref().and_then(|shape| shape.split(' ').next()).map(str::to_owned))
+}
+
 fn original_of<'a>(
     object: &SceneObject,
-    originals: &'a [SceneObject],
+    lookalikes: &'a [SceneObject],
     is_copied: impl Fn(&str) -> bool,
 ) -> Option<&'a SceneObject> {
-    let kind =
-        |object: &SceneObject| object.shape.as_deref().and_then(|shape| shape.split(' ').next()).map(str::to_owned);
-    let lookalikes: Vec<_> =
-        originals.iter().filter(|original| original.name == object.name && kind(original) == kind(object)).collect();
     let is_same = |original: &SceneObject| original.shape == object.shape && !has_other_words(original, object);
     let from_same_place = |original: &&SceneObject| {
         is_same(original) && (place(original).distance(place(object)) < SAME_SOURCE_METRES || is_copied(&original.id))
     };
-    let crowded = lookalikes.iter().filter(|original| is_same(original)).count() >= MOST_SPAWNED_LOOKALIKES
-        || lookalikes.len() >= 8 * MOST_SPAWNED_LOOKALIKES;
-    lookalikes.iter().copied().find(from_same_place).or(lookalikes.first().copied().filter(|_| crowded))
+    // Past this many, no more become objects, and which of them a copy stands in for no longer matters.
+    let compared = || lookalikes.iter().take(8 * MOST_SPAWNED_LOOKALIKES);
+    let crowded = lookalikes.len() >= 8 * MOST_SPAWNED_LOOKALIKES
+        || compared().filter(|original| is_same(original)).count() >= MOST_SPAWNED_LOOKALIKES;
+    compared().find(from_same_place).or(lookalikes.first().filter(|_| crowded))
 }
