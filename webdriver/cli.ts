@@ -20,7 +20,8 @@ const program = new Command("ghosthand")
   .showHelpAfterError("  Add --help to see the options.")
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "ghosthand:")) })
   .exitOverride();
-for (const add of [addRun, addExplain, addGraph, addReplay, addMerge, addShow, addMcp, addInit, addDoctor]) add(program);
+for (const add of [addRun, addExplain, addGraph, addReplay, addMerge, addShow, addMcp, addInit, addDoctor])
+  add(program);
 
 // Node's own status for these is 1, which would say that the app has an error.
 process.on("uncaughtException", (error) => {

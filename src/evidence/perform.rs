@@ -298,13 +298,19 @@ async fn manipulate(
 }
 
 /// Finds how a control moves, unless the recipe says, and takes it to its far end with the button left down.
-async fn take_to_end(player: &mut Player, body: &Body, stance: &mut Stance, recipe: Recipe) -> Option<Motion> {
+async fn take_to_end(
+    player: &mut Player,
+    body: &Body,
+    stance: &mut Stance,
+    recipe: Recipe,
+    restless: bool,
+) -> Option<Motion> {
     if let Some(motion) = recipe.motion {
         return find_range(player, body, stance, motion).await;
     }
     player.engage(body, stance).await;
     player.make(recipe.approach, &[], &[Move::Press]).await;
-    let motion = study(player, body, stance, false, true).await?.motion.unwrap_or(Motion::Shift([0.0, 1.0, 0.0]));
+    let motion = study(player, body, stance, restless, true).await?.motion.unwrap_or(Motion::Shift([0.0, 1.0, 0.0]));
     find_range(player, body, stance, motion).await.or(Some(motion))
 }
 
@@ -319,10 +325,8 @@ async fn operate(
     let mut stance = player.come_to(body, recipe.approach, used).await;
     used.push(stance.aim.direction);
     // Driving takes any movement for the hand's doing, so a claim is studied afresh.
-    let recipe = Recipe {
-        motion: recipe.motion.filter(|_| manner.claim.is_none() || !player.moves_by_itself(body.lead())),
-        ..recipe
-    };
+    let restless = manner.claim.is_some() && player.has_moved_by_itself(body.lead());
+    let recipe = Recipe { motion: recipe.motion.filter(|_| !restless), ..recipe };
     if let Some(motion) = recipe.motion
         && let Some(showing) = drive(player, body, &mut stance, motion, (!manner.learns).then_some(&flow.effects)).await
     {
@@ -343,7 +347,7 @@ async fn operate(
         return Outcome::Worked { recipe, showings, reasons: vec![Reason::Constrained] };
     }
     // It is at that end already, or runs another way now.
-    let motion = take_to_end(player, body, &mut stance, recipe).await;
+    let motion = take_to_end(player, body, &mut stance, recipe, restless).await;
     player.make(recipe.approach, &[], &[Move::Release, BLINK]).await;
     player.disengage(&stance).await;
     match motion {
@@ -425,7 +429,7 @@ pub async fn sustain(player: &mut Player, items: &mut Items, flow: &Flow, recipe
     }
     let mut stance = player.come_to(&body, recipe, &[]).await;
     if flow.kind == Kind::Custom {
-        return take_to_end(player, &body, &mut stance, recipe).await.is_some();
+        return take_to_end(player, &body, &mut stance, recipe, false).await.is_some();
     }
     let mut recording = player.play(Gesture { approach: recipe.approach, watched: &[body.lead()], moves: &[] }).await;
     player.engage(&body, &stance).await;

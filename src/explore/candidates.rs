@@ -211,7 +211,14 @@ pub fn grounds(player: &Player) -> Vec<Body> {
     grounds.sort_by_cached_key(|body| {
         let (node, bounds) = (player.scene.node(body.lead()), player.scene.bounds(&body.meshes));
         let away = player.viewpoint().clamp(bounds.mins, bounds.maxs).distance(player.viewpoint());
-        (!player.scene.declares(body.lead(), Role::Teleport), !node.has(flags::AIMED_AT), (away * 100.0) as u32)
+        // A fence all round has the player within its bounds too.
+        let is_underfoot = player.stands_on(Some(std::slice::from_ref(body)));
+        (
+            !player.scene.declares(body.lead(), Role::Teleport),
+            !node.has(flags::AIMED_AT),
+            !is_underfoot,
+            (away * 100.0) as u32,
+        )
     });
     grounds.truncate(MOST_GROUNDS);
     grounds

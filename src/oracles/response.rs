@@ -257,6 +257,9 @@ impl Checker {
                     {
                         reasons.extend(first_unshown(player, flow).await.map(|object| Reason::Absent { object }));
                     }
+                    if player.mishaps() > mishaps && keeps_promises(player, known, &showings) {
+                        player.excuse_throws();
+                    }
                     let ruling = succeed(player, flow, recipe, &showings, reasons);
                     return Ok(self.after_success(player, items, known, recipe, &showings[0]).await.unwrap_or(ruling));
                 }
@@ -369,6 +372,15 @@ fn without_unchecked(player: &Player, flow: &Flow) -> Flow {
         });
     }
     flow
+}
+
+fn keeps_promises(player: &Player, known: &KnownFlow, showings: &[Showing]) -> bool {
+    let (flow, is_exact) = (&known.flow, player.knowledge().is_exact(known));
+    let is_kept =
+        |effect, showing| matches!(keeping(flow, effect, showing, is_exact), Keeping::Kept | Keeping::Skipped);
+    flow.states()
+        .zip(showings)
+        .all(|(effects, showing)| effects.iter().all(|effect| effect.unchecked || is_kept(effect, showing)))
 }
 
 /// Writes down that a flow worked, with what it was seen to do.

@@ -64,7 +64,7 @@ fn a_wrong_word_gets_its_place_and_the_choices() {
     assert_eq!(
         refusal(format!("/* two\nlines */{}", VAULT.replace("\"custom\"", "\"custum\""))),
         "scene.json:14:37: flows[1].kind: unknown word \"custum\". Did you mean \"custom\"? \
-         Valid choices: select, poke, manipulate, fire, socket, use, custom, teleport, global."
+         Valid choices: select, poke, manipulate, fire, socket, use, custom, teleport, global, place."
     );
     assert_refused(VAULT.replace("squeeze", "grip"), "trigger, primary, secondary, stick-sideways.");
 }

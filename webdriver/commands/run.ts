@@ -54,7 +54,11 @@ export function addRun(program: Command): void {
       "how long a page that is downloading may take to enter VR (default: 180)",
       seconds("seconds"),
     )
-    .option("--workers <n>", "browsers to run side by side (default: 2 from four cores, or else 1)", wholeNumber(1, MOST_WORKERS))
+    .option(
+      "--workers <n>",
+      "browsers to run side by side (default: 2 from four cores, or else 1)",
+      wholeNumber(1, MOST_WORKERS),
+    )
     .option("--shard <i/n>", "run one of n parts of the --scene file", shard)
     .option("--coverage", "also measure line coverage of the app's sources, into lcov.info (Chrome; slower)");
   withBrowserFlags(command).action(async (target: string | undefined, flags: RunFlags) => {

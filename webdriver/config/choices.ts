@@ -1,7 +1,8 @@
 // The words that options take, checked against the core's types.
 import type { Disturbance, FindingKind, Input, Phase, Session, Strategy } from "../../pkg/protocol.js";
 
-export const all = <Word extends string>(words: Record<Word, 0>): [Word, ...Word[]] => Object.keys(words) as [Word, ...Word[]];
+export const all = <Word extends string>(words: Record<Word, 0>): [Word, ...Word[]] =>
+  Object.keys(words) as [Word, ...Word[]];
 
 export const STRATEGIES = all<Strategy>({ graph: 0, random: 0 });
 export const INPUTS = all<Input>({ controllers: 0, hands: 0, gaze: 0 });

@@ -31,7 +31,12 @@ async function leaveEvidence(trace: Trace | undefined, folder: string | false): 
 export const open: typeof Public.open = (given, givenOptions = {}) =>
   calledFrom(open, async () => {
     const { target, routes, config, ...options } = await openingOf(given, givenOptions);
-    const { browser = "chrome", headed = false, offline, evidence = path.join(config.out ?? DEFAULT_OUT, "tests") } = options;
+    const {
+      browser = "chrome",
+      headed = false,
+      offline,
+      evidence = path.join(config.out ?? DEFAULT_OUT, "tests"),
+    } = options;
     const assignment = assignmentFor(options);
     const server = await startServerFor([target], config, new AbortController().signal);
     const app = await openApp(target, options.isolate);

@@ -13,8 +13,11 @@ import type { XrOptions } from "./types/xr.js";
 const DESK = 'globalThis[Symbol.for("ghosthand.family")]?.desk';
 
 /** The source of the function that starts the tester, to be run after `testerScript`. */
-export const startScript = (assignment: Assignment, { realTime = false }: XrOptions, storage: StoredItems[] = []): string =>
-  episodeScript({ assignment, headed: false, realTime, scripted: true }, storage, !realTime);
+export const startScript = (
+  assignment: Assignment,
+  { realTime = false }: XrOptions,
+  storage: StoredItems[] = [],
+): string => episodeScript({ assignment, headed: false, realTime, scripted: true }, storage, !realTime);
 
 /** A file's name and bytes, for the path of one or for what it would hold. */
 const fileOf = (given: string | object, what: string): [string, Buffer] =>

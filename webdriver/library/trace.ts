@@ -42,7 +42,10 @@ export class Trace {
     const { app, calls, entries, refusal } = this;
     const [page, json] = ["index.html", "report.json"].map((name) => path.join(folder, name));
     if (fs.existsSync(folder) && contentsOf(folder).others.some((name) => /^(index|report)\./.test(name)))
-      throw new UserError(`A trace in ${folder} would replace files that ghosthand did not write.`, "Give another folder.");
+      throw new UserError(
+        `A trace in ${folder} would replace files that ghosthand did not write.`,
+        "Give another folder.",
+      );
     const look = (object?: string | null) =>
       this.send({ call: "picture", object }).then(
         (answer) => answer.picture,
@@ -52,7 +55,12 @@ export class Trace {
     const picture = (await look(object)) ?? (object ? await look() : undefined);
     const trace: Record = { app, calls, entries, failure: refusal && (await this.symptomOf(refusal)), picture };
     const report = askCore((core) => core.traceReport(JSON.stringify(trace, wellFormed)));
-    writeTogether(new Map([[json, `${report}\n`], [page, askCore((core) => core.renderHtml(report, folder))]]));
+    writeTogether(
+      new Map([
+        [json, `${report}\n`],
+        [page, askCore((core) => core.renderHtml(report, folder))],
+      ]),
+    );
     return page;
   }
 

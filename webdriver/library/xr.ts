@@ -10,7 +10,8 @@ import type { Matchers, Within, Xr } from "./types/xr.js";
 export type Stepper = <Result>(title: string, work: () => Promise<Result>) => Promise<Result>;
 
 async function evaluateIn(host: Host, code: unknown, argument: unknown): Promise<unknown> {
-  const result = typeof code === "function" ? `(${code})(${JSON.stringify(argument)})` : `(0, eval)(${JSON.stringify(code)})`;
+  const result =
+    typeof code === "function" ? `(${code})(${JSON.stringify(argument)})` : `(0, eval)(${JSON.stringify(code)})`;
   const outcome = `(async () => ({ value: await ${result} }))().then(JSON.stringify).catch((error) => JSON.stringify({ error: String(error) }))`;
   const { value, error } = JSON.parse(String(await host.evaluate(outcome)));
   if (error !== undefined) throw new XrError(`The code threw in the page: ${error}`);
@@ -52,7 +53,8 @@ export function xrOver(host: () => Host, step: Stepper = (_, work) => work()): X
     result: (answer: Answer) => Result,
   ) => call(name, async (title, ...given: Given) => result(await host().ask(title, request(...given))));
   const effects = (answer: Answer) => answer.effects;
-  const objects = (answer: Answer) => answer.objects.map(({ text, color, ...rest }) => ({ ...rest, ...(text && { text }), ...(color && { color }) }));
+  const objects = (answer: Answer) =>
+    answer.objects.map(({ text, color, ...rest }) => ({ ...rest, ...(text && { text }), ...(color && { color }) }));
   const nothing = (): void => undefined;
 
   const matchers = (object: string, negated: boolean): Matchers => {
@@ -106,8 +108,14 @@ export function xrOver(host: () => Host, step: Stepper = (_, work) => work()): X
     take: method("take", (taken) => ({ call: "take", step: taken as Step }), nothing),
     wait: method("wait", (seconds) => ({ call: "wait", seconds }), nothing),
     objects: method("objects", () => ({ call: "objects" }), objects),
-    read: method("read", (object) => ({ call: "read", object }), (answer) => objects(answer)[0]),
-    evaluate: call("evaluate", async (_, code: unknown, argument?: unknown) => evaluateIn(host(), code, argument)) as Xr["evaluate"],
+    read: method(
+      "read",
+      (object) => ({ call: "read", object }),
+      (answer) => objects(answer)[0],
+    ),
+    evaluate: call("evaluate", async (_, code: unknown, argument?: unknown) =>
+      evaluateIn(host(), code, argument),
+    ) as Xr["evaluate"],
     screenshot: call("screenshot", async (title, { of: object, path: file } = {}) =>
       jpegOf(await host().ask(title, { call: "picture", object }), file),
     ),

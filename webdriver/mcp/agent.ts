@@ -14,7 +14,9 @@ type Choices = Pick<OpenOptions, "input" | "session" | "enter"> & { scene?: stri
 /** Each is one word with its value, so that no value can pass for a flag. */
 const flagsOf = (values: Record<string, unknown>): string[] =>
   Object.entries(values).flatMap(([name, value]) =>
-    [value ?? []].flat().map((each) => (each === true ? `--${name}` : each === false ? `--no-${name}` : `--${name}=${each}`)),
+    [value ?? []]
+      .flat()
+      .map((each) => (each === true ? `--${name}` : each === false ? `--no-${name}` : `--${name}=${each}`)),
   );
 
 /** In a process of its own, since a command prints to standard output. Gives that. */
@@ -23,7 +25,13 @@ function ghosthand(commandArguments: string[], signal: AbortSignal): Promise<str
   return new Promise((resolve, reject) =>
     execFile(process.execPath, [process.argv[1], ...commandArguments], { signal, env }, (error, stdout, stderr) => {
       if (!error || error.code === EXIT.failed) resolve(stdout.trim());
-      else reject(new UserError(`${stdout}${stderr.slice(Math.max(0, stderr.lastIndexOf("ghosthand:")))}`.trim() || error.message, ""));
+      else
+        reject(
+          new UserError(
+            `${stdout}${stderr.slice(Math.max(0, stderr.lastIndexOf("ghosthand:")))}`.trim() || error.message,
+            "",
+          ),
+        );
     }),
   );
 }
@@ -38,7 +46,9 @@ export class Agent {
   async open(app: string, choices: Choices): Promise<string> {
     await this.close();
     const { browser, headed, offline, isolate, route = [] } = this.flags;
-    const routes = Object.fromEntries(route.map((each) => [each.slice(0, each.lastIndexOf("=")), each.slice(each.lastIndexOf("=") + 1)]));
+    const routes = Object.fromEntries(
+      route.map((each) => [each.slice(0, each.lastIndexOf("=")), each.slice(each.lastIndexOf("=") + 1)]),
+    );
     const { file: config } = await loadConfig(this.flags.config);
     const xr = await open(app, { ...choices, browser, headed, offline, isolate, routes, config, evidence: false });
     this.opened = { xr, app, choices };
@@ -58,7 +68,10 @@ export class Agent {
     return this.xr.screenshot({ of });
   }
 
-  run({ app, only, ...rest }: { app?: string; scene?: string; only?: Phase[]; time: number }, signal: AbortSignal): Promise<string> {
+  run(
+    { app, only, ...rest }: { app?: string; scene?: string; only?: Phase[]; time: number },
+    signal: AbortSignal,
+  ): Promise<string> {
     const { app: target = app, choices = {} } = (app === undefined && this.opened) || {};
     const flags = flagsOf({ ...this.flags, ...choices, ...rest, only: only?.join() });
     return ghosthand(["run", ...flags, "--", ...(target === undefined ? [] : [target])], signal);

@@ -66,4 +66,5 @@ export const gestureSchema = details.extend({
 });
 export type Gesture = z.infer<typeof gestureSchema>;
 
-export const make = async (xr: Xr, given: Gesture): Promise<Effect[]> => (await GESTURES[given.gesture](xr, given)) ?? [];
+export const make = async (xr: Xr, given: Gesture): Promise<Effect[]> =>
+  (await GESTURES[given.gesture](xr, given)) ?? [];

@@ -21,7 +21,8 @@ function toolsOver(agent: Agent): McpServer {
   const server = new McpServer({ name: "ghosthand", version }, { instructions: INSTRUCTIONS });
   // A client may send several calls at once, and there is one player.
   let last: Promise<unknown> = Promise.resolve();
-  const inTurn = (work: () => Promise<string | Uint8Array>): Promise<CallToolResult> => (last = last.then(work).then(resultOf, failureOf));
+  const inTurn = (work: () => Promise<string | Uint8Array>): Promise<CallToolResult> =>
+    (last = last.then(work).then(resultOf, failureOf));
 
   server.registerTool(
     "open",
@@ -41,14 +42,19 @@ function toolsOver(agent: Agent): McpServer {
     "snapshot",
     {
       description: "Lists what is here now, with the words on it. Act on a thing by its id or its words.",
-      inputSchema: z.object({ containing: z.string().optional().describe("list only things whose id or words contain this") }),
+      inputSchema: z.object({
+        containing: z.string().optional().describe("list only things whose id or words contain this"),
+      }),
       annotations: { readOnlyHint: true },
     },
     ({ containing }) => inTurn(() => agent.snapshot(containing)),
   );
   server.registerTool(
     "act",
-    { description: "Makes one gesture. Gives what the app did, or why it did nothing, or what it threw.", inputSchema: gestureSchema },
+    {
+      description: "Makes one gesture. Gives what the app did, or why it did nothing, or what it threw.",
+      inputSchema: gestureSchema,
+    },
     (gesture) => inTurn(() => agent.act(gesture)),
   );
   server.registerTool(
@@ -62,7 +68,8 @@ function toolsOver(agent: Agent): McpServer {
   server.registerTool(
     "run",
     {
-      description: "Tests the whole app and writes a report. With a scene file it is a regression run, and without one it explores.",
+      description:
+        "Tests the whole app and writes a report. With a scene file it is a regression run, and without one it explores.",
       inputSchema: z.object({
         app: app.optional().describe("by default the one that is open"),
         scene: z.string().optional().describe("the path of the scene.json to hold the app to"),
@@ -93,14 +100,20 @@ const resultOf = (answer: string | Uint8Array): CallToolResult => ({
 });
 
 const failureOf = (error: unknown): CallToolResult => ({
-  ...resultOf([messageOf(error), ...(error instanceof UserError ? [...error.details, error.remedy] : [])].join("\n").trim()),
+  ...resultOf(
+    [messageOf(error), ...(error instanceof UserError ? [...error.details, error.remedy] : [])].join("\n").trim(),
+  ),
   isError: true,
 });
 
 /** Until the client hangs up. */
 export async function serve(flags: BrowserFlags): Promise<void> {
   const agent = new Agent(flags);
-  const ended = Promise.race([once(process.stdin, "close"), once(process.stdin, "end"), once(listenForInterrupt(), "abort")]);
+  const ended = Promise.race([
+    once(process.stdin, "close"),
+    once(process.stdin, "end"),
+    once(listenForInterrupt(), "abort"),
+  ]);
   serveStdio(() => toolsOver(agent));
   await ended;
   await agent.close();

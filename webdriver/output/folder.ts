@@ -88,7 +88,10 @@ export function keepWriting(campaign: Campaign, publication: () => Publication |
   return () => clearTimeout(timer);
 }
 
-function writeFolder(campaign: Campaign, publication: Publication): { results: Results; report: string; prefix: string } {
+function writeFolder(
+  campaign: Campaign,
+  publication: Publication,
+): { results: Results; report: string; prefix: string } {
   const { out, closing, lines, sourceRoot, update } = publication;
   const core = loadCore();
   const inOut = (name: string): string => path.join(out, name);

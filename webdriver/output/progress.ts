@@ -61,8 +61,7 @@ export function showProgress(heading: string, read: () => Progress, limit?: numb
     const status = statusOf(progress) + timeLeft(progress, (performance.now() - started) / 1000, limit);
     const doing = oneLine(progress.doing || "loading the app", Math.max(20, (process.stderr.columns || 80) - 4));
     if (update) update(`${paint.cyan(SPINNER[turn % SPINNER.length])} ${status}\n  ${paint.dim(doing)}`);
-    else if (turn % (PLAIN_STATUS_EVERY_MS / PLAIN_INTERVAL_MS) === 0)
-      console.error(`  so far   ${status}`);
+    else if (turn % (PLAIN_STATUS_EVERY_MS / PLAIN_INTERVAL_MS) === 0) console.error(`  so far   ${status}`);
   };
 
   console.error(paint.bold(oneLine(heading)));

@@ -105,7 +105,7 @@ export class Loop {
       }
       if (this.returning?.next().done) this.returning = undefined;
       episode.writeControls(stage.emulator.controls);
-      for (this.lag += FRAME_MILLISECONDS; this.lag >= stage.clock.frameMilliseconds; ) {
+      for (this.lag += FRAME_MILLISECONDS; this.lag >= stage.clock.frameMilliseconds;) {
         this.lag -= stage.clock.frameMilliseconds;
         yield* stage.frame();
       }

@@ -5,6 +5,7 @@ use crate::journal::reason::Reason;
 use crate::motion::recording::{Cause, Event, Recording, effects};
 use crate::scene::effect::{Change, Effect};
 use crate::scene::flow::{Button, Kind, Reach};
+use crate::scene::naming::family;
 
 /// A verdict is explained by this many reasons.
 pub const MOST_REASONS: usize = 6;
@@ -101,8 +102,10 @@ impl<'a> Question<'a> {
         let moves_lead = |event: &Event| {
             event.effect.change == Change::Transform && event.node == recording.watched.first().copied()
         };
+        // A target's fellows come and go as it does, also the first of them, which has yet to be seen to.
+        let is_fellow = || self.object.is_some_and(|object| family(object) == family(&effect.object));
         match (self.kind, effect.change) {
-            _ if self.recurs && !self.is_about(event) && !event.rate.is_quiet => false,
+            _ if self.recurs && !self.is_about(event) && (!event.rate.is_quiet || is_fellow()) => false,
             (Kind::Teleport, change) => change == Change::Viewer,
             (Kind::Fire | Kind::Socket | Kind::Custom, Change::Viewer) => false,
             // Being pushed is physics, and a bullet is made whatever it hits.

@@ -311,10 +311,19 @@ impl Player {
     /// It is on the move, or often sets off by itself.
     pub fn moves_by_itself(&self, mesh: Handle) -> bool {
         let node = self.scene.node(mesh);
-        let rate = self.history.baseline.rate(&self.history.baseline.channel(&self.scene, mesh, Change::Transform));
+        let rate = self.rate_of_moving(mesh);
         node.changed_since(Change::Transform, self.now().saturating_sub(PAUSE_FRAMES))
             && node.set_off + RUNNING_FRAMES < self.now()
             || !rate.is_quiet && rate.per_frame * crate::motion::gesture::LATE_FRAMES as f32 > 1.0
+    }
+
+    /// It has been seen to move with no input, however seldom.
+    pub fn has_moved_by_itself(&self, mesh: Handle) -> bool {
+        self.moves_by_itself(mesh) || !self.rate_of_moving(mesh).is_quiet
+    }
+
+    fn rate_of_moving(&self, mesh: Handle) -> Rate {
+        self.history.baseline.rate(&self.history.baseline.channel(&self.scene, mesh, Change::Transform))
     }
 
     /// What tells the crowd of lookalikes that a mesh is in from others, if that crowd moves by itself.

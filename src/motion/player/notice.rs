@@ -33,11 +33,10 @@ pub const PLAYER: &str = "player";
 
 #[derive(Default)]
 pub struct Mishaps {
-    /// Throws and invalid poses so far, leaving out those that come with no input.
     count: u32,
     pub symptoms: u32,
     thrown: BTreeSet<String>,
-    thrown_unasked: BTreeSet<String>,
+    excused: BTreeSet<String>,
     /// The nodes whose pose is no number, and since when. The scene's root stands for the player.
     invalid: Vec<(Handle, u32)>,
     /// The app itself has ended the session, and its listeners for that have run.
@@ -45,11 +44,6 @@ pub struct Mishaps {
 }
 
 impl Mishaps {
-    /// Whatever has thrown so far did so with no input, and will not be held against an attempt.
-    pub fn excuse_so_far(&mut self) {
-        self.thrown_unasked.clone_from(&self.thrown);
-    }
-
     fn note_invalid(&mut self, handle: Handle, frame: u32) {
         if self.invalid.len() < MOST_EXCEPTIONS && !self.invalid.iter().any(|&(known, _)| known == handle) {
             self.invalid.push((handle, frame));
@@ -58,7 +52,13 @@ impl Mishaps {
 }
 
 impl Player {
-    /// Throws and invalid poses so far, leaving out those that come with no input.
+    /// What has been thrown so far came with no input, or stopped no flow. It is still reported, but no longer accounts
+    /// for an attempt that fails: an app that throws at every shot must be guarded too.
+    pub fn excuse_throws(&mut self) {
+        self.mishaps.excused.clone_from(&self.mishaps.thrown);
+    }
+
+    /// Throws and invalid poses so far, leaving out the excused.
     pub fn mishaps(&self) -> u32 {
         self.mishaps.count
     }
@@ -207,7 +207,7 @@ impl Player {
             PageEvent::Exception { .. } if self.mishaps.is_shown_out => {}
             PageEvent::Exception { message, stack } => {
                 let signature = format!("{message}\n{stack}");
-                self.mishaps.count += u32::from(!self.mishaps.thrown_unasked.contains(&signature));
+                self.mishaps.count += u32::from(!self.mishaps.excused.contains(&signature));
                 if self.mishaps.thrown.len() < MOST_EXCEPTIONS && self.mishaps.thrown.insert(signature) {
                     let symptom = Symptom::new(FindingKind::Exception, self.attempt.subject.as_deref(), message);
                     self.report(Symptom { stack: Some(stack), ..symptom });

@@ -37,7 +37,7 @@ impl Player {
         self.find_avatar(0).await;
         self.survey();
         self.find_readouts(still).await;
-        self.mishaps.excuse_so_far();
+        self.excuse_throws();
     }
 
     /// Gives ids to whatever has appeared.

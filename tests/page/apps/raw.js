@@ -32,6 +32,7 @@ window.app = {
       session.requestAnimationFrame(draw);
       this.frames++;
       this.viewer = frame.getViewerPose(this.space);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, session.renderState.baseLayer.framebuffer);
       gl.clearColor(1, 0.5, 0, 1);
       gl.clear(gl.COLOR_BUFFER_BIT);
       this.onFrame?.(frame, time);

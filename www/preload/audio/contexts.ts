@@ -25,7 +25,11 @@ export class Contexts {
     defineGetter(AudioContext.prototype, "state", function () {
       return courseOf(this).state;
     });
-    for (const [name, state] of [["suspend", "suspended"], ["resume", "running"], ["close", "closed"]] as const) {
+    for (const [name, state] of [
+      ["suspend", "suspended"],
+      ["resume", "running"],
+      ["close", "closed"],
+    ] as const) {
       wrap(
         AudioContext.prototype,
         name,
@@ -53,7 +57,10 @@ export class Contexts {
 
   private courseOf(context: BaseAudioContext): Course {
     const { courses } = this;
-    return courses.get(context) ?? courses.set(context, { state: "running", missed: 0, stoppedAt: 0, waiting: [] }).get(context)!;
+    return (
+      courses.get(context) ??
+      courses.set(context, { state: "running", missed: 0, stoppedAt: 0, waiting: [] }).get(context)!
+    );
   }
 
   private timeOf(context: BaseAudioContext): number {

@@ -45,14 +45,18 @@ class Timeline {
     const [next] = this.changes;
     const share = next ? (now - this.time) / (next.time - this.time) : 0;
     if (next?.kind === "linear") return this.value + (next.value - this.value) * share;
-    if (next?.kind === "exponential" && next.value * this.value > 0) return this.value * (next.value / this.value) ** share;
+    if (next?.kind === "exponential" && next.value * this.value > 0)
+      return this.value * (next.value / this.value) ** share;
     return this.approached(now);
   }
 
   private approached(now: number): number {
     const { approach, value, time } = this;
     if (!approach) return value;
-    return approach.value + (value - approach.value) * (approach.constant > 0 ? Math.exp((time - now) / approach.constant) : 0);
+    return (
+      approach.value +
+      (value - approach.value) * (approach.constant > 0 ? Math.exp((time - now) / approach.constant) : 0)
+    );
   }
 }
 
@@ -85,7 +89,8 @@ export function automateParameters(now: () => number): void {
         function (given, time = NaN, constant = 0) {
           const value = Number(given);
           if (!Number.isFinite(value)) throw new TypeError(`Failed to execute '${name}': ${given} is not finite.`);
-          if (kind === "exponential" && value === 0) throw new RangeError(`Failed to execute '${name}': it cannot reach 0.`);
+          if (kind === "exponential" && value === 0)
+            throw new RangeError(`Failed to execute '${name}': it cannot reach 0.`);
           checkTimes(name, time, constant);
           const timeline = timelines.get(this) ?? timelines.set(this, new Timeline(this.value, now())).get(this)!;
           timeline.valueAt(now());

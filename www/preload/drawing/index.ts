@@ -125,7 +125,8 @@ export class Drawing {
           const extension = original.call(this, name);
           if (!extension || !DRAWING_EXTENSIONS.test(name)) return extension;
           for (const method of Object.keys(Object.getPrototypeOf(extension))) {
-            if (DRAWS.test(method) && !Object.hasOwn(extension, method)) wrap<object>(extension, method, skipDraw(method, this));
+            if (DRAWS.test(method) && !Object.hasOwn(extension, method))
+              wrap<object>(extension, method, skipDraw(method, this));
           }
           return extension;
         },

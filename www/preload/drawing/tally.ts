@@ -4,7 +4,11 @@ import { wrap } from "../native.ts";
 const [TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN] = [4, 5, 6];
 
 const trianglesIn = (mode: number, count: number): number =>
-  mode === TRIANGLES ? Math.floor(count / 3) : mode === TRIANGLE_STRIP || mode === TRIANGLE_FAN ? Math.max(0, count - 2) : 0;
+  mode === TRIANGLES
+    ? Math.floor(count / 3)
+    : mode === TRIANGLE_STRIP || mode === TRIANGLE_FAN
+      ? Math.max(0, count - 2)
+      : 0;
 
 /** A multi-draw has a list of counts and one of instances, each followed by where in it to begin. */
 function trianglesOf(name: string, parameters: unknown[]): number {

@@ -13,7 +13,10 @@ export function watchListeners(): void {
     if (!options?.once && !options?.signal) known.add(listener);
   });
   before(EventTarget.prototype, "removeEventListener", function (type, listener) {
-    listeners.get(this ?? window)?.get(type)?.delete(listener);
+    listeners
+      .get(this ?? window)
+      ?.get(type)
+      ?.delete(listener);
   });
 }
 

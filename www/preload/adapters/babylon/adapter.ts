@@ -110,7 +110,10 @@ export class BabylonAdapter implements Adapter<Node> {
   countListeners(): number {
     const { manager } = this.experience;
     const fields = [manager, manager.scene].flatMap((owner) => Object.values(owner));
-    return fields.reduce((sum: number, field) => sum + (Array.isArray(field?.observers) ? field.observers.length : 0), 0);
+    return fields.reduce(
+      (sum: number, field) => sum + (Array.isArray(field?.observers) ? field.observers.length : 0),
+      0,
+    );
   }
 
   worldFromReference(): Matrix {

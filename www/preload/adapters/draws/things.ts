@@ -112,13 +112,14 @@ export class Things {
 
   /** What an engine bends by itself, as it does skinned hands, it sends through several buffers in turn. */
   private takeOver(sighting: Sighting): Thing | undefined {
-    const isIt = ({ seen, drawnIn }: Thing) => drawnIn === this.frame - 1 && difference(seen, sighting) < NEAR / 2;
-    for (const [mesh, things] of this.byMesh) {
-      const index = mesh !== sighting.mesh && mesh.isTwinOf(sighting.mesh) ? things.findIndex(isIt) : -1;
-      if (index < 0) continue;
-      this.byMesh.get(sighting.mesh)!.push(things[index]);
-      return things.splice(index, 1)[0];
-    }
-    return undefined;
+    const twins = [...this.byMesh].filter(([mesh]) => mesh !== sighting.mesh && mesh.isTwinOf(sighting.mesh));
+    const all = twins.flatMap(([, things]) => things);
+    const isIt = ({ seen, drawnIn }: Thing) =>
+      drawnIn < this.frame && (all.length === 1 || difference(seen, sighting) < NEAR / 2);
+    const thing = all.find(isIt);
+    if (!thing) return undefined;
+    const [, things] = twins.find(([, things]) => things.includes(thing))!;
+    this.byMesh.get(sighting.mesh)!.push(...things.splice(things.indexOf(thing), 1));
+    return thing;
   }
 }

@@ -88,9 +88,13 @@ export class PlayCanvasAdapter implements Adapter<Node> {
   }
 
   countListeners(): number {
-    const handlers = [this.app, this.app.xr, this.app.xr?.input] as unknown as { _callbacks?: Map<string, unknown[]> }[];
+    const handlers = [this.app, this.app.xr, this.app.xr?.input] as unknown as {
+      _callbacks?: Map<string, unknown[]>;
+    }[];
     // Before 1.66 they are in a plain object.
-    const lists = handlers.flatMap(({ _callbacks: all = new Map() } = {}) => (all instanceof Map ? [...all.values()] : Object.values(all)));
+    const lists = handlers.flatMap(({ _callbacks: all = new Map() } = {}) =>
+      all instanceof Map ? [...all.values()] : Object.values(all),
+    );
     return lists.flat().length;
   }
 
