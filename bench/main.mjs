@@ -4,16 +4,16 @@ import { build } from "../scripts/lib/build.mjs";
 import { ensureChrome } from "../scripts/lib/setup.mjs";
 import { say, stop } from "../scripts/lib/shell.mjs";
 
-const PARTS = ["generated", "exploration", "regression", "frames", "scale", "strategies", "twins"];
+const PARTS = ["generated", "draws", "exploration", "regression", "frames", "scale", "corpus", "strategies", "twins", "targets"];
 const EFFORT = {
   full: { rounds: 3, sample: 5, seeds: 3, budget: 600, generated: 10_000, meshes: "100,1000,10000" },
   quick: { rounds: 1, sample: 2, seeds: 2, budget: 300, generated: 500, meshes: "100,1000,10000" },
 };
-const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --rounds N, --sample SECONDS, --seeds N, --budget SECONDS, --generated N, --meshes N,N or --pair FOLDER,FOLDER.`;
+const USAGE = `Give any of ${PARTS.join(", ")} and of the apps in tests/benchmark/apps, with --quick, --no-write, --rounds N, --sample SECONDS, --seeds N, --budget SECONDS, --generated N, --meshes N,N, --corpus FILE or --pair FOLDER,FOLDER.`;
 
 function readArguments() {
   const valued = Object.fromEntries(Object.keys(EFFORT.full).map((name) => [name, { type: "string" }]));
-  const options = { quick: { type: "boolean" }, "no-write": { type: "boolean" }, pair: { type: "string", multiple: true }, ...valued };
+  const options = { quick: { type: "boolean" }, "no-write": { type: "boolean" }, corpus: { type: "string" }, pair: { type: "string", multiple: true }, ...valued };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -47,10 +47,11 @@ const chosen = (all) =>
 
 const apps = chosen(APP_NAMES).map((name) => new App(name));
 const write = !values["no-write"];
-for (const part of chosen(PARTS)) {
+if (positionals.includes("corpus") && !values.corpus) stop("the corpus part needs a list of pages.", "Give --corpus FILE.");
+for (const part of chosen(PARTS).filter((name) => name !== "corpus" || values.corpus)) {
   const { measure } = await import(`./parts/${part}.mjs`);
   try {
-    await publish(part, await measure({ apps, ...effort, pairs: values.pair ?? [], write }), write);
+    await publish(part, await measure({ apps, ...effort, pairs: values.pair ?? [], corpus: values.corpus, write }), write);
   } catch (error) {
     // One part that cannot be measured must not cost the others their figures.
     say(`${part} was not measured: ${error.message}`);

@@ -21,6 +21,8 @@ export const scratch = () => fs.mkdtempSync(home + path.sep);
 export class App {
   #url;
   #sceneFile;
+  /** As `--route` takes them. */
+  routes = [];
 
   constructor(name, folder = path.join(APPS, name)) {
     Object.assign(this, { name, folder });
@@ -34,7 +36,8 @@ export class App {
   async run(flags = []) {
     say([this.name, "run", ...flags.map((flag) => path.basename(flag))].join(" "));
     const out = scratch();
-    const { status, stderr, seconds, report } = await run(await this.url(), out, ["--no-config", ...flags]);
+    const routes = this.routes.flatMap((route) => ["--route", route]);
+    const { status, stderr, seconds, report } = await run(await this.url(), out, ["--no-config", ...routes, ...flags]);
     if (status !== 0 && status !== 1) throw new Error(`${this.name} could not be tested: ${stderr}`);
     this.#sceneFile ??= path.join(out, "scene.json");
     return { seconds, report, out };
@@ -47,8 +50,8 @@ export class App {
   }
 
   /** The inputs of a regression run, frame by frame. */
-  async recording() {
+  async recording(options) {
     const scene = JSON.parse(fs.readFileSync(await this.sceneFile(), "utf8"));
-    return record(this, { scene, only: ["flows"] });
+    return record(this, { scene, only: ["flows"] }, options);
   }
 }

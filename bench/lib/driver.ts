@@ -2,3 +2,4 @@
 export { episodeScript } from "../../webdriver/browser/bridge.ts";
 export { Worker } from "../../webdriver/browser/worker.ts";
 export { Episode } from "../../webdriver/episodes/episode.ts";
+export { parseRoute } from "../../webdriver/app/routes.ts";

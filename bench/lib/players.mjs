@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import * as core from "../../pkg/ghosthand.js";
 import { packedWasm } from "../../scripts/lib/packed-wasm.mjs";
 import { inRoot, say } from "../../scripts/lib/shell.mjs";
+import { spending } from "./profile.mjs";
 
 export const FRAMES_PER_SECOND = 60;
 
@@ -14,7 +15,7 @@ const BUILT = inRoot("target/bench");
 const driver = path.join(BUILT, "driver.mjs");
 const forNode = { bundle: true, platform: "node", format: "esm", packages: "external" };
 await build({ ...forNode, entryPoints: [inRoot("bench/lib/driver.ts")], outfile: driver });
-const { Episode, Worker, episodeScript } = await import(pathToFileURL(driver).href);
+const { Episode, Worker, episodeScript, parseRoute } = await import(pathToFileURL(driver).href);
 core.initSync({ module: fs.readFileSync(inRoot("pkg/ghosthand_bg.wasm")) });
 
 const secondsSince = (start) => (performance.now() - start) / 1000;
@@ -34,7 +35,7 @@ async function withPlayer(script, app, work) {
   });
   const url = new URL(await app.url());
   const started = performance.now();
-  const worker = new Worker({ browser: "chrome", headed: false, onlyHost: url.hostname }, []);
+  const worker = new Worker({ browser: "chrome", headed: false, onlyHost: url.hostname }, (app.routes ?? []).map(parseRoute));
   try {
     await worker.warmUp();
     const browserSeconds = secondsSince(started);
@@ -44,13 +45,14 @@ async function withPlayer(script, app, work) {
   }
 }
 
-async function play(worker, url, options, hear = () => undefined) {
+async function play(worker, url, { profiled, ...options }, hear = () => undefined) {
   const started = performance.now();
   const tab = await worker.take();
   await tab.prepare(episodeScript({ headed: false, realTime: false, ...options }, [], true), [], url);
-  let enterSeconds;
+  let enterSeconds, profiling;
   const episode = new Episode(tab, options.assignment.loadTimeout, (entry) => {
     if (entry.type === "entered") enterSeconds = secondsSince(started);
+    if (entry.type === "entered" && profiled) profiling = tab.devTools("Profiler.enable").then(() => tab.devTools("Profiler.start"));
     hear(entry);
   });
   const { ending, at, failure } = await episode.run(url, new AbortController().signal);
@@ -58,21 +60,22 @@ async function play(worker, url, options, hear = () => undefined) {
   if (!text) throw new Error(`a page load ended early: ${failure ? JSON.stringify(failure) : ending}`);
   hear({ type: "ended", at, ending });
   tab.responsive = true;
+  const spent = await profiling?.then(async () => spending((await tab.devTools("Profiler.stop")).profile));
   const { coreBytes = 0, ...result } = JSON.parse(text);
   await tab.devTools("HeapProfiler.collectGarbage");
   const { usedSize, backingStorageSize = 0 } = await tab.devTools("Runtime.getHeapUsage");
-  return { ...result, assignment: options.assignment, enterSeconds, bytes: usedSize + backingStorageSize + coreBytes };
+  return { ...result, assignment: options.assignment, enterSeconds, spent, bytes: usedSize + backingStorageSize + coreBytes };
 }
 
 /** (c) ghosthand, with its inputs written down. Each episode also has the number of `flows` that it activated. */
-export const record = (app, settings) =>
+export const record = (app, settings, { profiled = false } = {}) =>
   withPlayer("recorded", app, async (playOne) => {
     const campaign = new core.Campaign(JSON.stringify({ app: app.name, ...settings }));
     const episodes = [];
     for (let batch; (batch = JSON.parse(campaign.next())).length > 0;) {
       for (const assignment of batch) {
         const entries = [];
-        const episode = await playOne({ assignment }, (entry) => entries.push(entry));
+        const episode = await playOne({ assignment, profiled }, (entry) => entries.push(entry));
         for (const entry of entries) campaign.record(assignment.episode, JSON.stringify(entry));
         episodes.push({ ...episode, flows: entries.filter(({ type }) => type === "activated").length });
       }

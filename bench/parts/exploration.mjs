@@ -1,8 +1,8 @@
 // A first exploration, with every phase, against merely loading the app and entering VR.
 import { medians, playAlone } from "../lib/players.mjs";
-import { seconds, table, times, verdict } from "../lib/tables.mjs";
+import { percent, seconds, table, times } from "../lib/tables.mjs";
+import { hold } from "../lib/targets.mjs";
 
-const TARGET = 20;
 const NO_INPUT = { assignment: { seed: 1, sources: "controllers" }, tape: { controls: "", commands: {} }, frames: 0 };
 
 async function enterOnce(app) {
@@ -27,6 +27,9 @@ export async function measure({ apps, rounds }) {
     "Page loads": run.report.run.episodes,
     Ratio: times(ratio),
   }));
-  const worst = Math.max(...measured.map(({ ratio }) => ratio));
-  return [table(rows), verdict(`at most ${TARGET}× on every app`, worst <= TARGET, `${times(worst)} at worst`)];
+  const { app, page, run, ratio } = measured.reduce((one, other) => (other.ratio > one.ratio ? other : one));
+  const { episodes, simulatedSeconds } = run.report.run;
+  const explain = () =>
+    `${app.name}: ${episodes} page loads ${percent((episodes * page) / run.seconds)}, and ${seconds(simulatedSeconds)} of play the rest`;
+  return [table(rows), await hold("exploration", ratio, explain)];
 }

@@ -1,8 +1,9 @@
 // (c) ghosthand's frame rate against (b) that of the app alone on the virtual clock.
 import { medians, playAlone, record, total } from "../lib/players.mjs";
-import { number, percent, table, verdict } from "../lib/tables.mjs";
+import { profileOf } from "../lib/profile.mjs";
+import { number, percent, table } from "../lib/tables.mjs";
+import { hold } from "../lib/targets.mjs";
 
-const TARGET = 0.7;
 const EXPLORED_SECONDS = 180;
 const FIELDS = ["frames", "ours", "alone"];
 
@@ -13,16 +14,17 @@ async function time(app, { episodes }) {
   return { frames: total(episodes, "frames"), ours: total(episodes, "seconds"), alone };
 }
 
-function paragraphs(kind, measured) {
-  const all = { name: "**All**", ...Object.fromEntries(FIELDS.map((field) => [field, total(measured, field)])) };
-  const rows = [...measured, all].map((row) => ({
+const sum = (measured) => ({ name: "**All**", ...Object.fromEntries(FIELDS.map((field) => [field, total(measured, field)])) });
+
+function tableOf(kind, measured) {
+  const rows = [...measured, sum(measured)].map((row) => ({
     [kind]: row.name,
     Frames: number(row.frames),
     "(b) frames/s": number(row.frames / row.alone),
     "(c) frames/s": number(row.frames / row.ours),
     Share: percent(share(row)),
   }));
-  return [table(rows), verdict(`at least ${percent(TARGET)} over all apps`, share(all) >= TARGET, percent(share(all)))];
+  return table(rows);
 }
 
 export async function measure({ apps, rounds }) {
@@ -32,5 +34,14 @@ export async function measure({ apps, rounds }) {
     regressions.push({ name, ...(await medians(rounds, async () => time(app, await app.recording()))) });
     explorations.push({ name, ...(await time(app, await record(app, { only: ["flows"], budget: EXPLORED_SECONDS }))) });
   }
-  return [...paragraphs("Regression run", regressions), ...paragraphs("Exploration", explorations)];
+  const profile = async () => {
+    const episodes = [];
+    for (const app of apps) episodes.push(...(await app.recording({ profiled: true })).episodes);
+    return profileOf(episodes);
+  };
+  return [
+    tableOf("Regression run", regressions),
+    await hold("frames", share(sum(regressions)), profile),
+    tableOf("Exploration", explorations),
+  ];
 }

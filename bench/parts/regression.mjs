@@ -1,8 +1,7 @@
 // (c) A regression run against (a) the same inputs through plain IWER at real time.
 import { FRAMES_PER_SECOND, medians, playPlain, total } from "../lib/players.mjs";
-import { number, seconds, table, times, verdict } from "../lib/tables.mjs";
-
-const TARGET = 10;
+import { number, percent, seconds, table, times } from "../lib/tables.mjs";
+import { hold } from "../lib/targets.mjs";
 
 async function measureApp(app, { rounds, sample }) {
   const { episodes } = await app.recording();
@@ -15,6 +14,7 @@ async function measureApp(app, { rounds, sample }) {
     name: app.name,
     frames,
     ours,
+    inVr: total(episodes, "seconds"),
     asPlayed: startUp + (frames * played.seconds) / played.frames,
     atFullRate: startUp + frames / FRAMES_PER_SECOND,
   };
@@ -23,7 +23,7 @@ async function measureApp(app, { rounds, sample }) {
 export async function measure({ apps, rounds, sample }) {
   const measured = [];
   for (const app of apps) measured.push(await measureApp(app, { rounds, sample }));
-  const fields = ["frames", "ours", "asPlayed", "atFullRate"];
+  const fields = ["frames", "ours", "inVr", "asPlayed", "atFullRate"];
   const all = { name: "**All**", ...Object.fromEntries(fields.map((field) => [field, total(measured, field)])) };
   const ratioOf = ({ asPlayed, atFullRate, ours }) => Math.min(asPlayed, atFullRate) / ours;
   const rows = [...measured, all].map((row) => ({
@@ -36,7 +36,7 @@ export async function measure({ apps, rounds, sample }) {
   }));
   return [
     table(rows),
-    verdict(`at least ${TARGET}× over all apps`, ratioOf(all) >= TARGET, times(ratioOf(all))),
+    await hold("regression", ratioOf(all), () => `starting Node and the browser, and loading the app, ${percent(1 - all.inVr / all.ours)}`),
     `Against (a) as played, drawn in software, it is ${times(all.asPlayed / all.ours)}. (a) is scaled from the first ${sample} simulated seconds of each recording.`,
   ];
 }

@@ -2,7 +2,9 @@
 import { inRoot } from "../../scripts/lib/shell.mjs";
 import { App } from "../lib/apps.mjs";
 import { medians, playAlone, record, total } from "../lib/players.mjs";
+import { profileOf } from "../lib/profile.mjs";
 import { number, table, times, verdict } from "../lib/tables.mjs";
+import { hold } from "../lib/targets.mjs";
 
 /** Simulated seconds. Every size then performs about as many flows. */
 const BUDGET = 15;
@@ -13,9 +15,11 @@ function sceneOf(meshes) {
   return { format: 1, objects: ids.map((id) => ({ id })), flows: ids.map(flowOn) };
 }
 
+const fieldOf = (url, meshes) => ({ name: `${meshes} meshes`, url: () => `${url}?meshes=${meshes}` });
+const play = (url, meshes, options) => record(fieldOf(url, meshes), { scene: sceneOf(meshes), only: ["flows"], budget: BUDGET }, options);
+
 async function measureSize(url, meshes) {
-  const app = { name: `${meshes} meshes`, url: () => `${url}?meshes=${meshes}` };
-  const { episodes } = await record(app, { scene: sceneOf(meshes), only: ["flows"], budget: BUDGET });
+  const [app, { episodes }] = [fieldOf(url, meshes), await play(url, meshes)];
   const flows = total(episodes, "flows");
   if (flows === 0) throw new Error(`no flow was activated among ${app.name}`);
   const time = (played) => (total(played, "seconds") * 1000) / flows;
@@ -45,5 +49,8 @@ export async function measure({ meshes: sizes, rounds }) {
       `${times(ours)} against ${times(alone)}`,
     );
   });
-  return [table(rows), ...(measured.length > 1 ? verdicts : [])];
+  const { meshes, appTime, ourTime } = measured.at(-1);
+  const profile = async () => profileOf((await play(url, meshes, { profiled: true })).episodes);
+  const share = `The share of (b)'s frame rate in the largest. ${await hold("largestScene", appTime / ourTime, profile)}`;
+  return [table(rows), share, ...(measured.length > 1 ? verdicts : [])];
 }

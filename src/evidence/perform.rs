@@ -322,9 +322,12 @@ async fn operate(
     used: &mut Vec<Vec3>,
     manner: Manner<'_>,
 ) -> Outcome {
+    // Driving takes any movement for the hand's doing, so a claim is first watched for movement of its own.
+    if manner.claim.is_some() {
+        player.dwell(TIMER_FRAMES).await;
+    }
     let mut stance = player.come_to(body, recipe.approach, used).await;
     used.push(stance.aim.direction);
-    // Driving takes any movement for the hand's doing, so a claim is studied afresh.
     let restless = manner.claim.is_some() && player.has_moved_by_itself(body.lead());
     let recipe = Recipe { motion: recipe.motion.filter(|_| !restless), ..recipe };
     if let Some(motion) = recipe.motion

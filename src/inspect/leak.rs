@@ -18,8 +18,9 @@ const MOST_TRIPS: u32 = 6;
 /// What a flow makes for a while, as it does sparks, is gone after this long.
 const EXPIRY_FRAMES: u32 = 600;
 const MOST_LEGS: usize = 4;
-/// A-Frame leaves the two ends of each hand's laser behind with every session, which no app can help.
-const LASER_BUFFERS: u32 = 2;
+/// What engines leave behind with every session, which no app can help: Babylon its layer's texture, and A-Frame the
+/// buffer of each hand's laser.
+const LEFT_BY_ENGINES: Counts = [1, 2, 0, 0];
 
 /// What can pile up, each with the usual cause and remedy.
 const KINDS: [(&str, &str); 4] = [
@@ -31,8 +32,6 @@ const KINDS: [(&str, &str); 4] = [
     ),
     ("listeners", "A listener is added each time, and never removed. Add it once, or remove it when done."),
 ];
-
-const BUFFERS: usize = 1;
 
 /// In the order of `KINDS`.
 pub type Counts = [u32; KINDS.len()];
@@ -144,21 +143,21 @@ pub(super) async fn over_sessions(player: &mut Player) -> Outcome {
 /// Most cycles leave nothing behind, or only while they warm up, and are done with after a round or two.
 async fn repeat(player: &mut Player, mut cycle: Cycle<'_>) -> Outcome {
     let (since, (rounds, repeats), mut series) = (player.now(), cycle.rounds(), Vec::new());
-    let excused = if matches!(cycle, Cycle::Sessions) { LASER_BUFFERS } else { 0 };
+    let excused = if matches!(cycle, Cycle::Sessions) { LEFT_BY_ENGINES } else { Counts::default() };
+    let own =
+        |counts: Counts, rounds: u32| std::array::from_fn(|kind| counts[kind].saturating_sub(rounds * excused[kind]));
     for round in 0..=rounds {
         let has_come_round = round == 0 || cycle.go_round(player).await;
-        let Some(mut counts) = count(player).await.filter(|_| has_come_round) else { return Outcome::NotJudged };
-        counts[BUFFERS] = counts[BUFFERS].saturating_sub(round * excused);
-        series.push(counts);
+        let Some(counts) = count(player).await.filter(|_| has_come_round) else { return Outcome::NotJudged };
+        series.push(own(counts, round));
         if growing(&series).next().is_none() || round > 1 && cycle.has_built(player, since, round, true) {
             return Outcome::Passed;
         }
     }
     player.dwell(EXPIRY_FRAMES).await;
-    let Some(mut rested) = count(player).await else { return Outcome::NotJudged };
-    let counted = rested;
-    rested[BUFFERS] = rested[BUFFERS].saturating_sub(rounds * excused);
-    let Some(kind) = leaking(&series, rested).filter(|_| !cycle.has_built(player, since, rounds, false)) else {
+    let Some(counted) = count(player).await else { return Outcome::NotJudged };
+    let Some(kind) = leaking(&series, own(counted, rounds)).filter(|_| !cycle.has_built(player, since, rounds, false))
+    else {
         return Outcome::Passed;
     };
     let (noun, cause) = KINDS[kind];

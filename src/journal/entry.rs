@@ -50,6 +50,10 @@ pub enum Entry {
     Outdated {
         flow: String,
     },
+    /// A flow did all that it should, though the app threw this meanwhile.
+    Harmless {
+        throw: u32,
+    },
     /// The flow, which has just been done, put some objects on offer and took others away.
     Revealed {
         flow: String,

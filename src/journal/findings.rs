@@ -25,6 +25,11 @@ impl StackFrame {
     }
 }
 
+/// A message without its numbers, which differ from one throw to the next.
+pub fn gist(message: &str) -> String {
+    message.chars().filter(|letter| !letter.is_ascii_digit()).collect()
+}
+
 impl Symptom {
     /// The innermost frame of the app's own code.
     pub fn source(&self) -> Option<&StackFrame> {
@@ -41,7 +46,7 @@ impl Symptom {
         };
         match kind {
             _ if self.check.is_some() => format!("{kind} in inspecting {}", self.flow.as_deref().unwrap_or_default()),
-            FindingKind::Exception if self.frames.is_empty() => format!("{kind} {}", self.gist()),
+            FindingKind::Exception if self.frames.is_empty() => format!("{kind} {}", gist(&self.message)),
             FindingKind::Exception => format!("{kind} {} {}", place(self.frames.first()), place(self.source())),
             FindingKind::StopsWorking => {
                 format!("{kind} {}", self.disturbance.map(|disturbance| disturbance.to_string()).unwrap_or_default())
@@ -53,11 +58,6 @@ impl Symptom {
             FindingKind::TeleportOutOfBounds => kind.to_string(),
             _ => format!("{kind} {object}"),
         }
-    }
-
-    /// The message without its numbers, which differ from one throw to the next.
-    pub fn gist(&self) -> String {
-        self.message.chars().filter(|letter| !letter.is_ascii_digit()).collect()
     }
 
     /// Behaviour that no app means.

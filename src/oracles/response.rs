@@ -258,7 +258,7 @@ impl Checker {
                         reasons.extend(first_unshown(player, flow).await.map(|object| Reason::Absent { object }));
                     }
                     if player.mishaps() > mishaps && keeps_promises(player, known, &showings) {
-                        player.excuse_throws();
+                        player.excuse_throws_since(mishaps);
                     }
                     let ruling = succeed(player, flow, recipe, &showings, reasons);
                     return Ok(self.after_success(player, items, known, recipe, &showings[0]).await.unwrap_or(ruling));

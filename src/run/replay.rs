@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::protocol::ReplayResult;
 use crate::journal::entry::{Ending, Verdict};
-use crate::journal::findings::Case;
+use crate::journal::findings::{Case, gist};
 use crate::journal::knowledge::Knowledge;
 use crate::journal::record::{Episode, Journal};
 use crate::journal::settings::Settings;
@@ -58,8 +58,8 @@ impl Replay {
     /// An edit may move a throw to another line or rename what its message mentions, but seldom both.
     fn is_shown_by(&self, symptom: &Symptom) -> bool {
         let place = |symptom: &Symptom| symptom.source().map(|frame| (frame.file.clone(), frame.line));
-        let same_throw =
-            symptom.gist() == self.finding.gist() || place(symptom).is_some() && place(symptom) == place(&self.finding);
+        let same_throw = gist(&symptom.message) == gist(&self.finding.message)
+            || place(symptom).is_some() && place(symptom) == place(&self.finding);
         symptom.key() == self.finding.key()
             || symptom.kind == FindingKind::Exception && symptom.kind == self.finding.kind && same_throw
     }

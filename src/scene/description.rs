@@ -1,5 +1,7 @@
 //! The contents of `scene.json`. Readers of engine exports produce the same thing.
 
+use std::collections::BTreeSet;
+
 use parry3d::bounding_volume::Aabb;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,6 +34,10 @@ pub struct Description {
     pub teleport: Option<TeleportArea>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inspections: Vec<Inspection>,
+    /// Hashes of the messages of exceptions that flows have worked in spite of. These are still findings, but do not
+    /// account for a flow that fails.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub harmless_throws: BTreeSet<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -33,7 +33,7 @@ const MISTAKES = {
   "run app --seed -1": /whole number/,
   "run app --budget soon": /simulated seconds above 0/,
   "run app --input feet": /controllers, hands, gaze/,
-  "run app --only flows,tea": /flows, agents, disturbances/,
+  "run app --only flows,tea": /flows, inspections, agents, disturbances/,
   "run app --workers 0": /from 1 to/,
   "run app --shard 3/2": /I from 1 to N/,
   "run app --shard 1/2": /--shard needs --scene/,

@@ -6,6 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { activated, reportIn } from "../support/cli.mjs";
+import { connect } from "../support/mcp.mjs";
 import { root, scratch } from "../support/site.mjs";
 import { BOTH, FLOWS_ONLY, switches } from "./fixtures/switches.mjs";
 
@@ -27,6 +28,7 @@ async function installAndRun(specifier, env) {
   shell(project, ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", specifier], env);
   shell(project, ["npx", "--no", "ghosthand", "run", await switches(), "--offline", ...FLOWS_ONLY]);
   assert.deepEqual(activated(reportIn(path.join(project, "ghosthand-report")).report), BOTH);
+  return project;
 }
 
 /** A copy of the checkout without the named entries. */
@@ -46,7 +48,10 @@ test("from the tarball, which needs no Rust", async () => {
     files.filter((file) => /^(src|tests|scripts|target)\//.test(file.path)),
     [],
   );
-  await installAndRun(path.join(folder, filename));
+  const project = await installAndRun(path.join(folder, filename));
+  const { client, call } = await connect(path.join(project, "node_modules/ghosthand/dist/cli.js"));
+  const { text } = await call("open", { app: await switches() }).finally(() => client.close());
+  assert.match(text, /^In VR[^]*"lamp"/);
 });
 
 test("from a git URL, which builds it", async () => {

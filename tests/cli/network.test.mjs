@@ -17,6 +17,14 @@ test("an app under a strict Content-Security-Policy is tested", async (context) 
   assert.deepEqual(activated(report), BOTH);
 });
 
+test("--isolate serves a folder as a threaded engine needs it, and Chrome takes flags of the user's", async () => {
+  const check = `throw new Error([crossOriginIsolated, navigator.userAgent].join(" "));`;
+  const app = await switches(undefined, { "src/main.js": SOURCE + check });
+  const env = { GHOSTHAND_CHROME_FLAGS: "--user-agent=Probe" };
+  const { report } = await run(app, [...FLOWS_ONLY, "--isolate"], { env });
+  assert.match(report.findings[0].message, /true Probe/);
+});
+
 test("routes answer for a CDN, and --offline refuses every other host", async (context) => {
   const reached = [];
   const other = await serve(context, scratch(), (request) => void reached.push(request.url));

@@ -4,6 +4,7 @@ mod agent_files;
 mod campaign;
 mod geometry;
 mod identity;
+mod inspections;
 mod nets;
 mod simulation;
 mod update;

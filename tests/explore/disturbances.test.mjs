@@ -25,12 +25,12 @@ test("each disturbance is named when it breaks a flow, and a sound app survives 
   });
 
   await t.test("two effects for one press, and a throw under another input", async () => {
-    const { report } = await disturbed("bell-wired-again,grip-is-assumed");
+    const { report } = await disturbed("bell-wired-again,stick-is-assumed");
     assert.deepEqual(complaints(report), ["exception after input-kind", "stops-working after re-enter"]);
     assert.match(errors(report).find(({ kind }) => kind === "stops-working").message, /two effects/);
     assert.equal(
       errors(report).find(({ kind }) => kind === "exception").source.line,
-      lineOf("grip-is-assumed", "src/main.js"),
+      lineOf("stick-is-assumed", "src/main.js"),
     );
   });
 });

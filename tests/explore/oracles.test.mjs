@@ -96,6 +96,23 @@ test("a throw and a NaN are errors with no scene file, and the run goes on", asy
   assert.deepEqual([await app.replay(broken, thrown, "bell-throws"), await app.replay(broken, thrown, "")], [1, 0]);
 });
 
+test("a throw that comes with every press does not hide a control that has died", async (t) => {
+  const app = await playroom(t, "keypad");
+  const good = await app.run("every-press-throws", "--only", "flows");
+  const last = JSON.parse(good.read("scene.json")).flows.length;
+  const kinds = async (dead) => {
+    const { report } = await app.run(`every-press-throws,${dead}`, "--only", "flows", ...good.scene);
+    return errors(report)
+      .map(({ kind }) => kind)
+      .sort()
+      .join();
+  };
+  assert.deepEqual(
+    [last, await kinds("lamp-is-dead"), await kinds("fan-is-dead")],
+    [2, "exception,unresponsive", "exception,unresponsive"],
+  );
+});
+
 test("a user's agent holds the app to its own rule", async (t) => {
   const app = await playroom(t, "power");
   const agent = (name, within) => ({

@@ -1,10 +1,13 @@
 // The library from node:test, through the package's own export.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { XrError, open } from "ghosthand";
-import { switches } from "../cli/fixtures/switches.mjs";
-import { scratch } from "../support/site.mjs";
+import { FLOWS_ONLY, switches } from "../cli/fixtures/switches.mjs";
+import { ghosthand, reportIn, run } from "../support/cli.mjs";
+import { root, scratch } from "../support/site.mjs";
 import { THROW_LINE, vault } from "./fixtures/vault.mjs";
 
 describe("in one room", () => {
@@ -91,26 +94,80 @@ describe("in one room", () => {
     assert.deepEqual(await placeOf("lock"), [0.4, 1.2, -1]);
   });
 
+  test("a test reads words and colours, runs code in the page and takes a picture", async () => {
+    await xr.expect("statue").toHaveColor("#ff0000");
+    await assert.rejects(xr.expect("statue").toHaveColor("#00ff00", { within: 0 }), /#ff0000/);
+    assert.deepEqual([(await xr.read("Grand Prize")).visible, (await xr.read("lamp")).interactive], [true, true]);
+    assert.equal(await xr.evaluate((suffix) => document.title + suffix, "!"), "Lit!");
+    const frames = await xr.evaluate("framesDrawn");
+    assert.equal(await xr.evaluate("framesDrawn"), frames, "time stands still between calls");
+    assert.deepEqual([...(await xr.screenshot({ of: "lamp" })).slice(0, 2)], [0xff, 0xd8]);
+  });
+
+  test("the player walks, and leaves VR and comes back", async () => {
+    await xr.walkTo("statue");
+    await xr.leaveVr();
+    await xr.enterVr();
+    await xr.select("lamp");
+  });
+
   test("a teleport moves the player, and a reload starts afresh", async () => {
     assert.deepEqual(await xr.teleport("floor"), [{ object: "player", change: "viewer" }]);
     await xr.select("lamp");
     await xr.reload();
     await xr.expect("balloon").toBeVisible({ within: 0 });
+    await xr.expect("balloon").toHaveText("Pop me");
+    await xr.expect("balloon").not.toContainText("Push");
   });
 });
 
 test("a scene file lends its ids, and an ignored exception fails nothing", async (context) => {
   const objects = [{ id: "reading-light", name: "lamp" }, { id: "unborn" }];
   const scene = path.join(scratch({ "scene.json": JSON.stringify({ format: 1, objects, flows: [] }) }), "scene.json");
-  const xr = await open(await vault(), { offline: true, scene, ignore: ["bell cracked"] });
+  const xr = await open(await vault(), { offline: true, scene, ignore: ["bell cracked"], evidence: false });
   context.after(() => xr.close());
   assert.deepEqual(await xr.select("reading-light"), [{ object: "reading-light", change: "material" }]);
   await xr.expect("unborn").not.toBeVisible();
   await assert.rejects(xr.select("bell", { button: "trigger", reach: "ray" }), { kind: "unresponsive" });
 });
 
+test("a test that ends on a failed call leaves a report, and the config file is read", async () => {
+  const evidence = scratch();
+  const settings = JSON.stringify({ url: await vault(), offline: true });
+  const config = path.join(scratch({ "ghosthand.config.json": settings }), "ghosthand.config.json");
+  const xr = await open(undefined, { config, evidence });
+  await xr.select("lamp");
+  await assert.rejects(xr.select("bell"), { kind: "exception" });
+  await xr.close();
+  const [folder] = fs.readdirSync(evidence);
+  const [{ kind, source, steps, picture }] = reportIn(path.join(evidence, folder)).report.findings;
+  assert.deepEqual([kind, source.line], ["exception", THROW_LINE]);
+  assert.match(steps.join(), /lamp.*bell/);
+  assert.match(picture.data, /^data:image\/jpeg/);
+});
+
+test("a replay, printed as a test, fails while the fault is there and passes once it is mended", async () => {
+  const app = await switches();
+  const { out, report } = await run(`${app}?bell=throws`, FLOWS_ONLY);
+  const passes = async (target) => {
+    const { stdout } = await ghosthand([
+      "replay",
+      path.join(out, report.findings[0].replay),
+      target,
+      "--offline",
+      "--as-test",
+    ]);
+    const project = scratch({ "replay.test.mjs": stdout });
+    fs.mkdirSync(path.join(project, "node_modules"));
+    fs.symlinkSync(root, path.join(project, "node_modules/ghosthand"), "junction");
+    const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
+    return spawnSync(process.execPath, ["replay.test.mjs"], { cwd: project, env }).status === 0;
+  };
+  assert.deepEqual([await passes(`${app}?bell=throws`), await passes(app)], [false, true]);
+});
+
 test("an endless loop fails the call", async (context) => {
-  const xr = await open(`${await switches()}?bell=spins`, { offline: true });
+  const xr = await open(`${await switches()}?bell=spins`, { offline: true, evidence: false });
   context.after(() => xr.close());
   await assert.rejects(xr.select("bell"), { kind: "hang" });
 });

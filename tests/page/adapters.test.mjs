@@ -27,6 +27,7 @@ const APPS = {
   "React Three Fiber": { engine: "r3f", folder: r3f, declares: true },
   Babylon: { engine: "babylon", folder: babylon, declares: true, mirrored: true },
   "Babylon, right-handed": { engine: "babylon", folder: babylon, query: "?right-handed", declares: true },
+  "Babylon with layers": { engine: "babylon", folder: babylon, query: "?layers", declares: true, mirrored: true },
   PlayCanvas: { engine: "playcanvas", folder: playcanvas },
   "PlayCanvas without its hook": { engine: "playcanvas", folder: playcanvas, query: "?no-hook" },
   "a user's adapter": { engine: "home-made", folder: custom, declares: true },
@@ -502,7 +503,7 @@ test("an adapter that fails from the start leaves an engine-less run", async (t)
     yield;
     return [page.facts.engine, page.nodes.length, page.appRan, page.events.map(({ type }) => type)];
   });
-  assert.deepEqual(seen, ["none", 0, true, ["session-started", "notice"]]);
+  assert.deepEqual(seen, ["none", 1, true, ["session-started", "notice"]]);
 });
 
 test("three.js still compiles a new material and throws on a bad uniform, though nothing is drawn", async (t) => {

@@ -13,19 +13,19 @@ const withHands = await serveRaw(
   `<button onclick="app.enter('immersive-vr', { optionalFeatures: ['hand-tracking', 'hit-test', 'depth-sensing'] })">VR</button>`,
 );
 
-test("with no adapter there are no nodes, and the player's place follows an offset reference space", async () => {
+test("with nothing drawn there is only the root, and the player's place follows an offset reference space", async () => {
   const seen = await browser.play(url, function* (page) {
     app.space = app.space.getOffsetReferenceSpace(new XRRigidTransform({ x: -2 }));
     app.space = app.space.getOffsetReferenceSpace(new XRRigidTransform({ z: 3 }));
     yield;
     return {
       engine: page.facts.engine,
-      nodes: page.nodes,
+      nodes: page.nodes.map(({ kind }) => kind),
       origin: [...page.view.slice(12, 15)],
       viewer: [...app.viewer.transform.matrix.slice(12, 15)],
     };
   });
-  assert.deepEqual([seen.engine, seen.nodes], ["none", []]);
+  assert.deepEqual([seen.engine, seen.nodes], ["none", ["scene"]]);
   assert.deepEqual(
     [rounded(seen.origin), rounded(seen.viewer)],
     [
@@ -139,7 +139,7 @@ test("the gamepad has numbers for all axes, and the buttons of xr-standard", asy
     yield;
     return { axes, buttons: buttons.map(({ value }) => value), connected, haptics: page.eventsOf("haptic").length };
   });
-  assert.deepEqual(seen, { axes: [0, 0, 1, -1], buttons: [0, 0, 0, 1, 1, 0, 0], connected: true, haptics: 1 });
+  assert.deepEqual(seen, { axes: [0, 0, 1, -1], buttons: [0, 0, 0, 1, 1, 0, 0, 0], connected: true, haptics: 1 });
 });
 
 /** Runs in the page: what the sources of each kind have, while the right trigger is down. */

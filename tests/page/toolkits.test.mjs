@@ -102,3 +102,14 @@ test("the Immersive Web SDK's components are declarations, and all that it draws
     exceptions: [],
   });
 });
+
+test("three.js's WebGPURenderer throws nothing, and a change to a TSL uniform is seen", async (t) => {
+  const seen = await play(t, "three-webgpu.js", function* (page) {
+    yield* page.frames(10);
+    const { material } = page.named("cube");
+    app.paint("green");
+    yield* page.frames(10);
+    return [page.eventsOf("exception"), page.named("cube").material !== material];
+  });
+  assert.deepEqual(seen, [[], true]);
+});

@@ -136,7 +136,9 @@ test("a page that cannot be tested gets the cause and the remedy", async () => {
   await open("defer", APP);
   await overlay.says(/came too late[^]*first in the page’s head/);
   await open('data-input="feet"', APP, "?ghosthand");
-  await overlay.says(/feet.*controllers.*hands.*gaze/);
+  await overlay.says(/data-input takes controllers, hands, gaze, and not "feet"/);
+  await open('data-only="flows,agnets"', APP, "?ghosthand");
+  await overlay.says(/data-only takes .*agents.*"agnets"/);
   await open('data-enter=">>"', APP, "?ghosthand");
   await overlay.says(/could not be tested[^]*data-enter/);
   assert.ok(await browser.driver.takeScreenshot(), "a page that was kept from running is still painted");

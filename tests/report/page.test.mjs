@@ -62,6 +62,15 @@ test("flows are filtered by text, status, kind and origin, and the graph leads t
   assert.deepEqual(await rows(), ["Pick up “mug”"]);
 });
 
+test("one box shows only what failed", async () => {
+  await browser.openReport(typical());
+  const all = await rows();
+  await click("[name=failed]");
+  const failed = await rows();
+  assert.ok(failed.length > 0 && failed.length < all.length, failed.join());
+  assert.ok(failed.includes("Pick up “mug”"), "it works, but has a finding");
+});
+
 test("the slider moves the hands and takes the scene back in time, by keyboard", async () => {
   await browser.openReport(typical());
   const hand = () => find(".player.right .now").getAttribute("d");

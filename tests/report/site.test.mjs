@@ -47,14 +47,15 @@ test("a chosen report.json shows as a working report", async () => {
   assert.match(await shown("#finding-no-collision-mug .message"), /fell through/);
 });
 
-test("a bad file gets a reason, and what was shown stays", async () => {
+test("a bad file gets a reason, and takes the last drawing away", async () => {
   await drop("scene.json", SCENE);
   await shown("#result pre");
   await drop("report.json", JSON.stringify({ ...typical(), format: 2 }));
   assert.match(await shown("#problem"), /format 2.*Update ghosthand/);
   await drop("notes.txt", "hello");
   await browser.until(async () => /notes\.txt/.test(await shown("#problem")), "the second reason");
-  assert.deepEqual(await texts("#result h2"), ["scene.json"]);
+  assert.match(await shown("#problem"), /report\.json/);
+  assert.deepEqual(await texts("#result h2"), []);
 });
 
 test("the site passes axe and fits, in light on a desktop and in dark on a phone", async () => {

@@ -164,6 +164,7 @@ pub struct Knowledge {
     pub inspections: Vec<Inspection>,
     /// This run's.
     pub checks: Vec<CheckResult>,
+    pub harmless_throws: BTreeSet<u32>,
     /// Episodes that ended because a probe moved the player.
     pub displacements: u32,
     /// How many scenes were given up after an item was tried in a receptacle.
@@ -195,6 +196,7 @@ impl Knowledge {
             scene.flows.iter().for_each(|flow| knowledge.add(KnownFlow::new(flow.clone(), Origin::Described)));
             knowledge.landings = scene.teleport.clone().unwrap_or_default();
             knowledge.inspections.clone_from(&scene.inspections);
+            knowledge.harmless_throws.clone_from(&scene.harmless_throws);
             knowledge.format = Some(scene.format);
             for known in &mut knowledge.flows {
                 let is_bare = known.flow.effects.is_empty() && (journal.settings.update || scene.seed.is_none());
@@ -347,6 +349,7 @@ impl Knowledge {
         inspections.retain(|kept| kept.flow.as_ref().is_none_or(|id| flows.iter().any(|flow| flow.id == *id)));
         Description {
             inspections,
+            harmless_throws: self.harmless_throws.clone(),
             format: if is_exact { FORMAT } else { EXACT_FORMAT - 1 },
             engine: self.page.as_ref().map(|page| page.engine.clone()),
             seed: Some(seed),

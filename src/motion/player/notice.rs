@@ -1,11 +1,12 @@
 //! What the player notices in a frame: what begins to change, being moved, poses that are no numbers, and throws.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Affine3A;
 
 use super::Player;
 use crate::journal::entry::Entry;
+use crate::journal::findings::gist;
 use crate::journal::step::Disturbance;
 use crate::journal::symptom::{FindingKind, Symptom};
 use crate::motion::baseline::Baseline;
@@ -14,7 +15,7 @@ use crate::motion::posture::JUMP_METRES;
 use crate::scene::flow::{Change, Hand};
 use crate::scene::frame::{Frame, Handle, PageEvent};
 use crate::scene::live::{Onset, PAUSE_FRAMES, Snapshot};
-use crate::scene::naming::plain_label;
+use crate::scene::naming::{hash, plain_label};
 
 /// A pose may be NaN for a moment while a layout is worked out.
 const INVALID_FRAMES: u32 = 6;
@@ -36,7 +37,9 @@ pub struct Mishaps {
     count: u32,
     pub symptoms: u32,
     thrown: BTreeSet<String>,
-    excused: BTreeSet<String>,
+    thrown_unasked: BTreeSet<String>,
+    /// By the hash of each message, the count as it was last thrown.
+    counted: BTreeMap<u32, u32>,
     /// The nodes whose pose is no number, and since when. The scene's root stands for the player.
     invalid: Vec<(Handle, u32)>,
     /// The app itself has ended the session, and its listeners for that have run.
@@ -44,6 +47,11 @@ pub struct Mishaps {
 }
 
 impl Mishaps {
+    /// Whatever has thrown so far did so with no input, and will not be held against an attempt.
+    pub fn excuse_so_far(&mut self) {
+        self.thrown_unasked.clone_from(&self.thrown);
+    }
+
     fn note_invalid(&mut self, handle: Handle, frame: u32) {
         if self.invalid.len() < MOST_EXCEPTIONS && !self.invalid.iter().any(|&(known, _)| known == handle) {
             self.invalid.push((handle, frame));
@@ -52,10 +60,11 @@ impl Mishaps {
 }
 
 impl Player {
-    /// What has been thrown so far came with no input, or stopped no flow. It is still reported, but no longer accounts
-    /// for an attempt that fails: an app that throws at every shot must be guarded too.
-    pub fn excuse_throws(&mut self) {
-        self.mishaps.excused.clone_from(&self.mishaps.thrown);
+    /// What has been thrown since there were so many mishaps stopped no flow. It is still reported, but no longer
+    /// accounts for an attempt that fails: an app that throws at every shot must be guarded too.
+    pub fn excuse_throws_since(&mut self, mishaps: u32) {
+        let recent = self.mishaps.counted.iter().filter(|&(_, &count)| count > mishaps).map(|(&throw, _)| throw);
+        Vec::from_iter(recent).into_iter().for_each(|throw| self.record(Entry::Harmless { throw }));
     }
 
     /// Throws and invalid poses so far, leaving out the excused.
@@ -207,7 +216,12 @@ impl Player {
             PageEvent::Exception { .. } if self.mishaps.is_shown_out => {}
             PageEvent::Exception { message, stack } => {
                 let signature = format!("{message}\n{stack}");
-                self.mishaps.count += u32::from(!self.mishaps.excused.contains(&signature));
+                let throw = hash(&gist(&message));
+                if !self.mishaps.thrown_unasked.contains(&signature) && !self.knowledge.harmless_throws.contains(&throw)
+                {
+                    self.mishaps.count += 1;
+                    self.mishaps.counted.insert(throw, self.mishaps.count);
+                }
                 if self.mishaps.thrown.len() < MOST_EXCEPTIONS && self.mishaps.thrown.insert(signature) {
                     let symptom = Symptom::new(FindingKind::Exception, self.attempt.subject.as_deref(), message);
                     self.report(Symptom { stack: Some(stack), ..symptom });

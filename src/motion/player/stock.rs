@@ -37,7 +37,7 @@ impl Player {
         self.find_avatar(0).await;
         self.survey();
         self.find_readouts(still).await;
-        self.excuse_throws();
+        self.mishaps.excuse_so_far();
     }
 
     /// Gives ids to whatever has appeared.

@@ -12,6 +12,7 @@ import {
   StandardMaterial,
   TransformNode,
   Vector3,
+  WebXRFeatureName,
 } from "@babylonjs/core";
 
 const engine = new Engine(document.body.appendChild(document.createElement("canvas")));
@@ -42,6 +43,7 @@ const xr = await scene.createDefaultXRExperienceAsync({
   nearInteractionOptions: { motionControllerOrbMaterial: new StandardMaterial("orb") },
   handSupportOptions: { handMeshes: { disableDefaultMeshes: true } },
 });
+if (location.search === "?layers") xr.baseExperience.featuresManager.enableFeature(WebXRFeatureName.LAYERS, "latest");
 engine.runRenderLoop(() => scene.render());
 
 window.app = {
