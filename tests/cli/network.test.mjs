@@ -18,11 +18,11 @@ test("an app under a strict Content-Security-Policy is tested", async (context) 
 });
 
 test("--isolate serves a folder as a threaded engine needs it, and Chrome takes flags of the user's", async () => {
-  const check = `throw new Error([crossOriginIsolated, navigator.userAgent].join(" "));`;
+  const check = `throw new Error([crossOriginIsolated, typeof gc].join(" "));`;
   const app = await switches(undefined, { "src/main.js": SOURCE + check });
-  const env = { GHOSTHAND_CHROME_FLAGS: "--user-agent=Probe" };
+  const env = { GHOSTHAND_CHROME_FLAGS: "--js-flags=--expose-gc" };
   const { report } = await run(app, [...FLOWS_ONLY, "--isolate"], { env });
-  assert.match(report.findings[0].message, /true Probe/);
+  assert.match(report.findings[0].message, /true function/);
 });
 
 test("routes answer for a CDN, and --offline refuses every other host", async (context) => {

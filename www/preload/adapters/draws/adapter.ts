@@ -103,7 +103,9 @@ export class DrawAdapter implements Adapter<Node> {
       for (const thing of things) {
         if (thing.isGone) continue;
         const { matrix, material, content } = thing.seen;
-        Object.assign(reading, { matrix, material, content: mix(content, mesh.hash), shape: mesh.shape });
+        // A laser is a line whose ends are sent afresh whenever the hand moves.
+        const vertices = mesh.isSolid ? mesh.hash : 0;
+        Object.assign(reading, { matrix, material, content: mix(content, vertices), shape: mesh.shape });
         reading.flags = FLAG.visible | (!mesh.isSolid || isSky(reading) ? FLAG.intangible : 0);
         report(thing, 0, reading);
       }
