@@ -42,16 +42,19 @@ async fn perform_and_let_run(
     let Some(census) = player.census(false).await else { return Outcome::NotJudged };
     player.update(&mut held);
     let frozen = made_and_still(player, flow, &held);
-    let is_overdue = |event: &&Event| {
+    let is_overdue = |event: &&Event, since: u32| {
+        // A bullet whose time has run out meanwhile is taken away in the loop's very next turn.
+        let thaws = event.effect.change == Change::Transform
+            || event.effect.change == Change::Removal && event.onsets[0] <= since + LAST_TURN_FRAMES;
         let is_own = |effect: &Effect| effect.is_like(&event.effect) && !effect.unprompted && !effect.passing;
-        event.effect.change == Change::Transform && event.node.is_some_and(|node| frozen.contains(&node))
+        thaws && event.node.is_some_and(|node| frozen.contains(&node))
             || flow.effects.iter().any(is_own) && !held.events.iter().any(|seen| seen.effect.is_like(&event.effect))
     };
     for (stack, except) in census.waiting.into_iter().zip(1..) {
         let mut released = player.begin(approach, &[]);
         player.command(Command::HoldWindowFrames { except });
         player.play_on(&mut released, &[CATCH_UP]).await;
-        let lacking = match released.events.iter().find(is_overdue) {
+        let lacking = match released.events.iter().find(|event| is_overdue(event, released.began())) {
             Some(event) => promised(&Effect { from: None, to: None, after: None, ..event.effect.clone() }),
             None if !has_worked && works_only_now(player, items, checker, known).await => "respond".to_owned(),
             None => continue,
@@ -73,7 +76,8 @@ fn made_and_still(player: &Player, flow: &Flow, held: &Recording) -> Vec<Handle>
         event.effect.change == Change::Spawn && flow.effects.iter().any(|effect| effect.is_like(&event.effect))
     };
     let made = held.events.iter().filter(is_made).filter_map(|event| Some((event.node?, event.onsets[0])));
-    let still = made.filter(|&(node, born)| !player.scene.node(node).changed_since(Change::Transform, born));
+    // An engine may put it in its place only in the frame after.
+    let still = made.filter(|&(node, born)| !player.scene.node(node).changed_since(Change::Transform, born + 1));
     still.map(|(node, _)| node).collect()
 }
 

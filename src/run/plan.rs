@@ -23,6 +23,7 @@ pub const DEFAULT_BUDGET_SECONDS: f64 = 3600.0;
 const DEFAULT_RANDOM_SECONDS: f64 = 600.0;
 /// The shares of `--time` by which exploring ends, flows are performed and their needs learned, and the report is begun.
 const TIME_SHARES: (f64, f64, f64) = (0.5, 0.75, 0.95);
+const FEW_FLOWS: usize = 3;
 pub const MOST_EXPLORATIONS: usize = 40;
 /// Page loads for one round of rehearsal.
 const MOST_REHEARSALS: usize = 16;
@@ -43,6 +44,8 @@ pub fn budget_left(journal: &Journal) -> f64 {
 pub fn deadline(settings: &Settings, knowledge: &Knowledge, job: &Job) -> Option<f64> {
     let share = match job {
         Job::Explore { .. } if has_due_flows(settings, knowledge) => TIME_SHARES.1,
+        // A whole scene has given next to nothing, so there will be little to confirm.
+        Job::Explore { .. } if knowledge.page.is_some() && knowledge.flows.len() < FEW_FLOWS => TIME_SHARES.1,
         Job::Explore { .. } => TIME_SHARES.0,
         _ if learns_needs(job) => TIME_SHARES.1,
         _ => TIME_SHARES.2,

@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { errors } from "../support/cli.mjs";
 import { file, lineOf, playroom } from "./fixtures/playroom.mjs";
 
-const app = await playroom({ after }, "lift,poster,gravel,brick,teleport");
+const app = await playroom({ after }, "lift,cannon,poster,gravel,brick,teleport");
 const good = await app.run("", "--only", "flows,inspections");
 const inspect = (faults, ...flags) => app.run(faults, "--only", "inspections", ...flags);
 const kinds = (findings) => findings.map(({ kind }) => kind).sort();
@@ -38,10 +38,15 @@ test("what a scene file promised is an error once it breaks, with a cause and a 
 });
 
 test("a flow that hangs on the window's frames is unresponsive, at the line that asked for one", async () => {
-  const { report } = await inspect("lift-ticks-itself", ...good.scene);
+  const { report } = await inspect("lift-ticks-itself,shell-ticks-itself", ...good.scene);
   assert.deepEqual(
-    errors(report).map(({ kind, flow, source }) => [kind, flow, source.file, source.line]),
-    [["unresponsive", "select:lift", "src/headset.js", lineOf("requestAnimationFrame", "src/headset.js")]],
+    errors(report)
+      .map(({ kind, flow, source }) => [kind, flow, source.line])
+      .sort(),
+    [
+      ["unresponsive", "select:cannon", lineOf("shell-ticks-itself", "src/headset.js")],
+      ["unresponsive", "select:lift", lineOf("requestAnimationFrame", "src/headset.js")],
+    ],
   );
 });
 
