@@ -85,7 +85,7 @@ pub enum Cause {
     Button,
     /// It is what the button fires, in empty space too.
     Projectile,
-    /// It is the pointer's own cursor, or a hover that came and went as the hand moved.
+    /// It is the pointer's own cursor, or a hover or a preview that changed as the hand moved.
     Pointer,
 }
 

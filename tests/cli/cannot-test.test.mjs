@@ -55,6 +55,12 @@ for (const [command, expected] of Object.entries(MISTAKES)) {
   test(`ghosthand ${command}`, () => refuses(command.split(" "), expected));
 }
 
+test("an --out that links to nowhere is refused before the run", () => {
+  const link = `${scratch({})}/report`;
+  fs.symlinkSync("gone", link);
+  return refuses(["run", "app", "--out", link], /Cannot write the report to[^]*does not exist[^]*--out/);
+});
+
 test("a temporary folder that cannot be written to", () =>
   refuses(["run", "app"], /temporary folder broken.json: a file is in the way[^]*TMPDIR/, { TMPDIR: "broken.json" }));
 

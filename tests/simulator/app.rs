@@ -139,6 +139,8 @@ pub enum Distraction {
     Ride(u32),
     /// The trigger fires a missile, which knocks out whichever of this many boxes it hits.
     Missiles(u32),
+    /// A far-off preview takes a new colour whenever a ray is turned, and keeps it.
+    Preview,
 }
 
 pub const PLACES: usize = 12;

@@ -30,6 +30,17 @@ fn a_mesh_in_every_frame_is_no_answer_to_any_button() {
 }
 
 #[test]
+fn a_preview_that_stays_as_the_ray_left_it_is_not_taken_for_the_answer_of_other_things() {
+    let run = explore(&app(&[("a", Role::Prop), ("b", Role::Prop), lamp()], &[Distraction::Preview]));
+    let mut activations = run.journal.entries().filter_map(|entry| match entry {
+        Entry::Activated { flow, .. } => Some(flow.id.as_str()),
+        _ => None,
+    });
+    assert_eq!(activations.find(|id| !["select:lamp", "select:preview"].contains(id)), None);
+    assert_eq!(run.flows().into_keys().collect::<Vec<_>>(), ["select:lamp"]);
+}
+
+#[test]
 fn what_a_timer_does_is_not_among_the_effects_of_a_flow() {
     for period in [20, 61, 150] {
         let flows = explore(&app(&[lamp()], &[Distraction::Slideshow(period)])).description().flows;

@@ -77,6 +77,15 @@ pub fn start(stage: &mut Stage, distraction: Distraction, index: usize) -> Box<d
         Distraction::Ride(period) => Box::new(move |stage| {
             stage.rig.x += RIDE_METRES_PER_FRAME * [0.0, 1.0, 0.0, -1.0][(stage.frame / period % 4) as usize];
         }),
+        Distraction::Preview => {
+            let (preview, mut last) = (stage.add(Node::cube("preview", home * 2.0, 0.3)), [Vec3::ZERO; 2]);
+            Box::new(move |stage| {
+                let aims = stage.controllers.map(|controller| (controller.direction() * 20.0).round());
+                if std::mem::replace(&mut last, aims) != aims {
+                    stage.edit(preview).colour += 1;
+                }
+            })
+        }
         Distraction::Missiles(count) => {
             let at = |index: u32| Vec3::new((index % 8) as f32 * 0.6 - 2.1, 0.6 + (index / 8) as f32 * 0.6, -5.0);
             let boxes: Vec<_> = (0..count).map(|index| stage.add(Node::cube("target", at(index), 0.3))).collect();

@@ -8,7 +8,8 @@ const draftOf = (file: string): string => path.join(path.dirname(file), `.${path
 /** Throws unless files can be made in the folder, which need not exist yet. */
 export function probeFolder(folder: string): void {
   let existing = path.resolve(folder);
-  while (!fs.existsSync(existing)) existing = path.dirname(existing);
+  // A link to nowhere is in the way too, though `existsSync` denies that it is there.
+  while (!fs.lstatSync(existing, { throwIfNoEntry: false })) existing = path.dirname(existing);
   // Permission bits do not tell of a read-only mount, or of what root may not do.
   const probe = draftOf(path.join(existing, "ghosthand"));
   fs.writeFileSync(probe, "");

@@ -136,6 +136,8 @@ impl<'a> Question<'a> {
         if events
             .iter()
             .filter(|event| (recording.is_prompt(event) || !touches) && is_credible(recording, event))
+            // What also comes by itself does not make the hover beside it an answer.
+            .filter(|event| event.rate.is_quiet)
             .any(stays)
         {
             return (events, Vec::new());

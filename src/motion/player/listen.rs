@@ -74,7 +74,8 @@ impl Player {
             }
             let Some((node, effect)) = self.effect_of(first, recording.began()) else { continue };
             let is_hover = in_passing
-                && effect.passing
+                && (effect.passing
+                    || rate.is_quiet && self.history.is_pointed(first) && !self.is_watched(recording, node))
                 && node.is_some()
                 && recording.approach.button.is_some()
                 && first.change != Change::Spawn;
@@ -250,13 +251,16 @@ impl Player {
         }
         let is_cursor = |node: Handle| {
             let (origin, direction) = self.ray(hand);
-            let is_target =
-                recording.watched.first().is_some_and(|&lead| self.catalog.owner(lead) == self.catalog.owner(node));
-            !is_target
+            !self.is_watched(recording, Some(node))
                 && (self.scene.node(node).centre - origin).reject_from_normalized(direction).length() < ON_RAY_METRES
         };
         let shows_or_moves = effect.passing && matches!(effect.change, Change::Visibility | Change::Transform);
         (shows_or_moves && node.is_some_and(is_cursor)).then_some(Cause::Pointer)
+    }
+
+    fn is_watched(&self, recording: &Recording, node: Option<Handle>) -> bool {
+        let pair = recording.watched.first().zip(node);
+        pair.is_some_and(|(&lead, node)| self.catalog.owner(lead) == self.catalog.owner(node))
     }
 
     /// What can be read off a node now, or with none off the player, as far as one kind of change concerns it.
