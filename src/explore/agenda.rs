@@ -74,7 +74,7 @@ pub struct Agenda {
     pub(super) explored: BTreeSet<String>,
     /// No earlier run has got as far as the end, so what needs no object is tried too.
     pub(super) is_first_run: bool,
-    /// False for a shard that leaves new objects to the first.
+    /// False for a shard that leaves new objects to the first, and for a run that postpones exploring.
     pub(super) discovers: bool,
     pub(super) queue: VecDeque<Step>,
     /// Presses on the ground, which may put down what a press has just chosen.
@@ -111,7 +111,7 @@ impl Agenda {
             share: described::share(settings, knowledge),
             is_first_run: has_untried || described.clone().next().is_none(),
             explored: described.filter(|object| !object.untried).map(|object| object.id.clone()).collect(),
-            discovers: settings.shard.is_none_or(|shard| shard.index == 1),
+            discovers: settings.shard.is_none_or(|shard| shard.index == 1) && !settings.postpones_exploring(),
             queue: VecDeque::new(),
             boards: Vec::new(),
             followed_up: knowledge.flows.iter().map(|known| known.flow.id.clone()).collect(),

@@ -53,6 +53,12 @@ impl Settings {
         self.input.is_none() && self.scene.is_none()
     }
 
+    /// The run that wrote the scene file was cut short, and this one, being a quick check, does not go on from there.
+    pub fn postpones_exploring(&self) -> bool {
+        let mut objects = self.scene.iter().flat_map(|scene| &scene.objects);
+        self.only.is_some() && !self.update && objects.any(|object| object.untried)
+    }
+
     pub fn seed(&self) -> u32 {
         self.seed.or(self.scene.as_ref().and_then(|scene| scene.seed)).unwrap_or(1)
     }

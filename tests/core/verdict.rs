@@ -79,6 +79,17 @@ fn the_users_own_limits_make_a_run_incomplete_but_not_unable() {
 }
 
 #[test]
+fn a_quick_check_leaves_an_unfinished_exploration_to_an_update() {
+    let first = run(Settings { budget: Some(8.0), ..flows_only() }, Fault::None);
+    let settings = Settings { scene: serde_json::from_str(&first.scene).ok(), ..flows_only() };
+    let checked = run(settings.clone(), Fault::None);
+    assert_incomplete(&checked, "--update does", false);
+    assert!(checked.report.flows.len() < 3 && checked.scene.contains("untried"));
+    let updated = run(Settings { update: true, ..settings }, Fault::None);
+    assert_eq!((updated.report.verdict, updated.report.flows.len()), (RunVerdict::Passed, 3));
+}
+
+#[test]
 fn a_budget_that_ends_before_the_agents_is_told() {
     let explored = run(described(), Fault::None).report.run.simulated_seconds;
     let results = run(Settings { budget: Some(explored + 0.5), only: None, ..described() }, Fault::None);

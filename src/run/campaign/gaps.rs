@@ -21,6 +21,7 @@ enum Cause {
     Time,
     NeverLoaded,
     Only,
+    Postponed,
     Shard,
     Random,
     Input,
@@ -45,6 +46,7 @@ impl Cause {
             Self::Time => ("the time ran out", true),
             Self::NeverLoaded => ("the page was never loaded: that takes a budget of 1 s or more", true),
             Self::Only => ("--only leaves out the flows", true),
+            Self::Postponed => ("--only does not finish the scene file's exploration; --update does", true),
             Self::Shard => ("they belong to other shards", true),
             Self::Random => ("the strategy is random", true),
             Self::Input => ("they are made for another --input", true),
@@ -113,7 +115,7 @@ pub fn gaps(parts: &[Journal], knowledge: &Knowledge, report: &Report) -> Vec<Ga
 /// Gives each object that was not probed its one reason. Says whether exploring was cut short.
 pub fn give_reasons(parts: &[Journal], knowledge: &Knowledge, report: &mut Report) -> bool {
     let explorer = parts.iter().map(|journal| Part::of(journal, knowledge)).find(Part::discovers);
-    let cut = explorer.as_ref().map_or(Some(Cause::Shard), Part::cut);
+    let cut = explorer.as_ref().map_or(Some(Cause::Shard), Part::unexplored);
     let listed =
         report.probing.untried.iter().flat_map(|group| group.examples.iter().map(move |id| (id, &group.reason)));
     let listed: std::collections::BTreeMap<_, _> = listed.collect();
@@ -181,6 +183,11 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// Why objects were left, if any were. Unlike a cut, postponing excuses no described flow.
+    fn unexplored(&self) -> Option<Cause> {
+        self.cut().or(self.journal.settings.postpones_exploring().then_some(Cause::Postponed))
+    }
+
     fn cause_for(&self, flow: &ReportedFlow, knowledge: &Knowledge, report: &Report) -> Cause {
         let settings = &self.journal.settings;
         let mut chain = knowledge.prerequisites(&flow.id);
@@ -207,7 +214,7 @@ impl<'a> Part<'a> {
     /// not got to.
     fn targets(&self, report: &Report) -> Vec<Gap> {
         let settings = &self.journal.settings;
-        let cut = self.cut();
+        let cut = self.unexplored();
         let likely = report.probing.untried.iter().filter(|untried| untried.likely);
         let mut gaps: Vec<_> = likely
             .map(|untried| Gap {
