@@ -55,7 +55,7 @@ pub async fn try_firing(player: &mut Player, items: &mut Items, item: &str, by_s
         }
     }
     match in_hand {
-        Some(held) => items.put_down(player, &held).await,
+        Some(held) => _ = items.put_down(player, &held).await,
         None => _ = items.tidy(player, item).await,
     }
     ruling

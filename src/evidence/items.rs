@@ -256,15 +256,16 @@ impl Items {
         None
     }
 
-    /// Leaves an item where it was found, so that it is there for the next attempt.
-    pub async fn put_down(&mut self, player: &mut Player, held: &Held) {
+    /// Leaves an item where it was found, so that it is there for the next attempt. Says whether it left the hand.
+    pub async fn put_down(&mut self, player: &mut Player, held: &Held) -> bool {
         let stays = player.catalog.object(&held.body.id).is_some_and(|object| object.rest == Some(Rest::Stays));
         held.carry(player, self.home_of(player, &held.body) + Vec3::Y * if stays { 0.0 } else { CLEARANCE_METRES })
             .await;
         held.let_go(player).await;
-        self.is_spoiled |= held.withdraw(player).await;
+        let is_stuck = held.withdraw(player).await;
         held.make(player, &[COME_TO_REST]).await;
-        self.is_spoiled |= self.is_lost(player, &held.body);
+        self.is_spoiled |= is_stuck || self.is_lost(player, &held.body);
+        !is_stuck
     }
 
     /// Takes an item home from wherever it lies. Says whether it could be picked up.

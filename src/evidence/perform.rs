@@ -22,6 +22,7 @@ use crate::motion::player::space::BACK_METRES;
 use crate::motion::player::stance::Stance;
 use crate::motion::posture::level;
 use crate::scene::catalog::Body;
+use crate::scene::description::Release;
 use crate::scene::flow::{Approach, Change, Effect, Flow, Kind, Motion, Recipe, Stretch, Stroke};
 use crate::scene::point::vector;
 
@@ -84,7 +85,7 @@ pub async fn perform(
         (Kind::Teleport, _) => teleport(player, flow, body.as_ref(), recipe, used, manner).await,
         (_, None) => Outcome::NotJudged(Reason::Absent { object: flow.object.clone().unwrap_or_default() }),
         (Kind::Select | Kind::Poke, Some(body)) => select(player, flow, body, recipe, used, manner).await,
-        (Kind::Manipulate, Some(body)) => manipulate(player, items, body, recipe, used).await,
+        (Kind::Manipulate, Some(body)) => manipulate(player, items, body, recipe, used, manner).await,
         (Kind::Custom, Some(body)) if recipe.stretch.is_some() => match stretch(player, items, &body.id).await {
             Ok(seen) if seen == recipe.stretch || seen == Some(Stretch::ScaleAndTurn) => {
                 moved(recipe, &body.id, Reason::Constrained)
@@ -275,6 +276,7 @@ async fn manipulate(
     body: &Body,
     recipe: Recipe,
     used: &mut Vec<Vec3>,
+    manner: Manner<'_>,
 ) -> Outcome {
     if items.is_lost(player, body) {
         items.spoil_if(true);
@@ -287,12 +289,17 @@ async fn manipulate(
         }
     };
     let has_followed = follows_hand(player, body, &held.stance).await;
-    if has_followed && player.catalog.object(&body.id).is_some_and(|object| object.release.is_none()) {
+    let release = player.catalog.object(&body.id).map(|object| object.release);
+    if has_followed && release == Some(None) {
         // Putting it back where it was needs the recipe, which a hand-written flow lacks until now.
         player.activate(Flow { recipe: Some(recipe), ..Flow::new(Kind::Manipulate, Some(&body.id), None) }, None);
         items.learn_letting_go(player, held).await;
-    } else {
-        items.put_down(player, &held).await;
+    } else if !items.put_down(player, &held).await
+        && has_followed
+        && manner.all_states
+        && matches!(release.flatten(), Some(Release::Hold | Release::Toggle))
+    {
+        return Outcome::failed(Reason::Stuck);
     }
     if has_followed { moved(recipe, &body.id, Reason::Follows) } else { Outcome::failed(Reason::StaysBehind) }
 }

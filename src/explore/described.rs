@@ -43,7 +43,9 @@ pub fn is_due(knowledge: &Knowledge, known: &KnownFlow) -> bool {
 
 /// The next of the flows that this run is to hold the app to.
 pub fn next(player: &Player, items: &Items, share: &BTreeSet<String>, last: bool) -> Option<Step> {
-    nearest(player, items, last, |known| share.contains(&known.flow.id) && is_due(player.knowledge(), known))
+    let knowledge = player.knowledge();
+    let is_wanted = |id: &String| share.contains(id) && !knowledge.is_used_up(id);
+    nearest(player, items, last, |known| is_wanted(&known.flow.id) && is_due(knowledge, known))
 }
 
 /// A rehearsal has yet to try it, and has tried all that it depends on.

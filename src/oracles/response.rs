@@ -46,6 +46,8 @@ pub struct Checker {
     outputs: BTreeMap<String, u32>,
     /// How often each flow has been given random numbers of its own in this scene.
     seedings: BTreeMap<String, u32>,
+    /// A flow has been held to account in this scene, and may have used up the objects of others.
+    has_begun: bool,
 }
 
 impl Checker {
@@ -78,16 +80,20 @@ impl Checker {
             result = self.attempt(player, items, known, thorough).await;
         }
         let blames = thorough && player.knowledge().round().is_none();
+        let is_first = !self.has_begun;
+        self.has_begun |= blames;
         match result {
             Ok(ruling) => ruling,
             Err(Failure::Absent(absent)) => {
-                // An object that this scene has had and lost was used up by another flow.
                 if blames && !player.catalog.has_been_seen(&absent) {
                     let message = format!("{absent} is described, but is not in the scene.");
                     report(player, known, Symptom::new(FindingKind::Missing, Some(&absent), message));
                 } else if let Some(disturbance) = disturbance.filter(|_| !flow.once) {
                     let message = format!("{absent} is gone after {}.", disturbance.in_words());
                     report(player, known, Symptom::new(FindingKind::StopsWorking, Some(&absent), message));
+                } else if blames && !is_first {
+                    // This scene has had the object and lost it to another flow, so a fresh one must tell.
+                    return Ruling::not_judged(Reason::Absent { object: absent });
                 }
                 Ruling::absent(&absent)
             }

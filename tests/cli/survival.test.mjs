@@ -3,18 +3,18 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { activated, errors, run, startRun } from "../support/cli.mjs";
+import { activated, errors, reportIn, run, startRun } from "../support/cli.mjs";
 import { descendants, eventually, stillAlive } from "../support/processes.mjs";
 import { scratch } from "../support/site.mjs";
 import { BOTH, FLOWS_ONLY, pausedAtBell, switches } from "./fixtures/switches.mjs";
 
 const app = await switches();
 
-/** Runs the app, and calls `act` with the CLI and its descendants at the first press of the bell. */
+/** Runs the app, and calls `act` with the CLI, its descendants and its report folder at the first press of the bell. */
 async function runAnd(context, act) {
   const temporary = scratch();
   let family;
-  const url = await pausedAtBell(context, () => act(cli.child, (family = descendants(cli.child.pid))));
+  const url = await pausedAtBell(context, () => act(cli.child, (family = descendants(cli.child.pid)), cli.out));
   const cli = startRun(url, FLOWS_ONLY, { env: { TMPDIR: temporary } });
   const result = await cli.ended;
   await eventually("its processes have ended", () => stillAlive(family).length === 0);
@@ -32,9 +32,14 @@ test("an endless loop is a hang of the object that was being tried", async () =>
   assert.deepEqual(activated(report), ["select:lamp"]);
 });
 
-test("a page that waits without computing has not hung", async (context) => {
-  const { status, output, report } = await runAnd(context, () => sleep(7000));
+test("a page that waits without computing has not hung, and the report so far is written meanwhile", async (context) => {
+  let interim;
+  const { status, output, report } = await runAnd(context, async (_cli, _family, out) => {
+    await sleep(7000);
+    await eventually("a report is written", () => (interim = reportIn(out).report));
+  });
   assert.equal(status, 0, output);
+  assert.deepEqual([interim.verdict, interim.run.episodes, activated(interim)], ["incomplete", 1, ["select:lamp"]]);
   assert.deepEqual([activated(report), report.findings], [BOTH, []]);
 });
 

@@ -47,6 +47,9 @@ test("the agents find what sticks, sinks, falls and lets the player through", as
   const finding = find(broken.report, "no-collision");
   assert.deepEqual([await app.replay(broken, finding, faults), await app.replay(broken, finding, "")], [1, 0]);
 
+  const quick = await app.run("brick-sticks", "--only", "flows", ...good.scene);
+  assert.deepEqual(complaints(quick.report), ["stuck brick"]);
+
   const early = await app.run(
     "gravity-from-the-start,cup-misses-table,jar-misses-all",
     "--only",

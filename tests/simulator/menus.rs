@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use ghosthand::journal::settings::Settings;
 use ghosthand::scene::flow::Button;
 use glam::Vec3;
 
 use super::app::{App, facing, spot};
-use super::browser::{Script, explore};
+use super::browser::{Script, explore, flows_only, run_with};
 use super::stage::{Node, Stage};
 
 fn control(name: &str, place: usize) -> Node {
@@ -103,4 +104,27 @@ fn a_control_that_names_the_stick_is_worked_with_it() {
     assert!(
         explore(&App { script: Some(setting), hints: true, ..App::default() }).flows().contains_key("select:volume")
     );
+}
+
+/// Three prizes that a button brings out. Taking one clears them all away for good.
+fn prizes(stage: &mut Stage) -> Script {
+    let opener = stage.add(control("open", 6));
+    let prizes = [("a", 0), ("b", 1), ("c", 2)].map(|(name, at)| stage.add(Node { hidden: true, ..control(name, at) }));
+    Box::new(move |stage| match stage.pressed() {
+        Some(target) if target == opener => prizes.into_iter().for_each(|prize| stage.edit(prize).hidden = false),
+        Some(_) => prizes.into_iter().for_each(|prize| stage.edit(prize).removed = true),
+        None => {}
+    })
+}
+
+#[test]
+fn described_flows_that_use_each_other_up_get_a_scene_each() {
+    let prize = |name| serde_json::json!({ "kind": "select", "object": name, "needs": ["select:open"] });
+    let opener = serde_json::json!({ "kind": "select", "object": "open" });
+    let text = serde_json::json!({ "flows": [opener, prize("a"), prize("b"), prize("c")] }).to_string();
+    let scene = ghosthand::scene::read::read_scene("scene.json", text.as_bytes()).ok();
+    let run =
+        run_with(&App { script: Some(prizes), hints: true, ..App::default() }, Settings { scene, ..flows_only() });
+    assert_eq!(Vec::from_iter(run.flows().into_keys()), ["select:a", "select:b", "select:c", "select:open"]);
+    assert!(run.errors().is_empty() && run.report.shortfall().is_none());
 }

@@ -89,9 +89,9 @@ fn against_format_1_a_lost_effect_is_a_warning_and_an_update_brings_format_2() {
 }
 
 #[test]
-fn what_a_cut_run_only_listed_is_explored_by_the_next() {
+fn what_a_cut_run_only_listed_is_explored_by_an_update() {
     let app = console(None);
     let cut = run_with(&app, Settings { budget: Some(25.0), ..flows_only() });
     assert!(cut.flows().len() < 3);
-    assert_eq!(cut.check(&app).flows(), explore(&app).flows());
+    assert_eq!(against(cut.description(), &app, true).flows(), explore(&app).flows());
 }

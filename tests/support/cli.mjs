@@ -33,7 +33,7 @@ export const ghosthand = (commandArguments, options) => start(commandArguments, 
 export function startRun(app, flags = [], { offline = true, ...options } = {}) {
   const out = path.join(scratch(), "report");
   const { child, ended } = start(["run", app, "--out", out, ...(offline ? ["--offline"] : []), ...flags], options);
-  return { child, ended: ended.then((result) => ({ ...result, ...reportIn(out) })) };
+  return { child, out, ended: ended.then((result) => ({ ...result, ...reportIn(out) })) };
 }
 
 export const run = (app, flags, options) => startRun(app, flags, options).ended;

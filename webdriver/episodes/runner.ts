@@ -161,8 +161,11 @@ export class Runner {
       };
     }
     debug(`#${assignment.episode} loads`);
-    const result = await new Episode(tab, assignment.loadTimeout, record).run(this.app.url, stop);
-    this.entered ||= result.entered;
+    const note = (entry: Entry): void => {
+      this.entered ||= entry.type === "entered";
+      record(entry);
+    };
+    const result = await new Episode(tab, assignment.loadTimeout, note).run(this.app.url, stop);
     tab.responsive = !result.failure && !DRIVER_ENDINGS.includes(result.ending);
     if (tab.responsive) await this.collectCoverage(tab);
     return result;

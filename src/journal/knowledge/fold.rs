@@ -86,9 +86,13 @@ impl Knowledge {
         {
             self.tried.remove(step);
         }
-        let Some(Step::Perform { flow, thorough: true }) = self.episode.step.clone() else { return };
+        let Some(ref step @ Step::Perform { ref flow, thorough: true }) = self.episode.step.clone() else { return };
+        if verdict == Verdict::NotJudged && matches!(reasons, [Reason::Absent { .. }]) {
+            self.tried.get_mut(step).into_iter().for_each(|tried| tried.times = tried.times.saturating_sub(1));
+            self.episode.used_up.insert(flow.clone());
+        }
         let round = self.round();
-        let Some(known) = self.flow_mut(&flow) else { return };
+        let Some(known) = self.flow_mut(flow) else { return };
         match (verdict, round) {
             (Verdict::Worked, None) => {
                 known.misleads = reasons.iter().any(|reason| matches!(reason, Reason::Absent { .. }))

@@ -184,6 +184,8 @@ struct Running {
     unlocking: BTreeSet<String>,
     /// Flows that have failed here, with the progress at the time.
     failed: BTreeMap<String, usize>,
+    /// Flows whose objects others have used up here.
+    used_up: BTreeSet<String>,
     /// The flow that the latest attempt activated.
     activated: Option<String>,
 }
@@ -324,6 +326,10 @@ impl Knowledge {
     /// It has failed in this scene, and nothing has been done since that might help.
     pub fn is_barred(&self, id: &str) -> bool {
         self.episode.failed.get(id) == Some(&self.progress())
+    }
+
+    pub fn is_used_up(&self, id: &str) -> bool {
+        self.episode.used_up.contains(id)
     }
 
     pub fn done_in_scene(&self, id: &str) -> bool {

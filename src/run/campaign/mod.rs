@@ -16,7 +16,7 @@ use super::replay::Replay;
 use super::scripted::as_test::as_test;
 use crate::journal::entry::{Ending, Entry};
 use crate::journal::job::{Job, Purpose};
-use crate::journal::knowledge::Knowledge;
+use crate::journal::knowledge::{Knowledge, KnownFlow};
 use crate::journal::record::{Episode, FORMAT, Journal};
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
@@ -239,8 +239,13 @@ impl Campaign {
             flow.origin == Origin::Described && matches!(flow.status, Status::Untried | Status::Blocked)
         });
         let untried: std::collections::BTreeSet<_> = untried.map(|flow| &flow.id).collect();
-        let mut scene =
-            knowledge.describe(settings.page_seed(), |known| known.is_dependable() || untried.contains(&known.flow.id));
+        let stands = |known: &KnownFlow| known.is_dependable() || untried.contains(&known.flow.id);
+        // A later run could not get to a flow without what it needs.
+        let has_needs = |known: &KnownFlow| {
+            known.origin == Origin::Described
+                || knowledge.prerequisites(&known.flow.id).iter().filter_map(|id| knowledge.flow(id)).all(stands)
+        };
+        let mut scene = knowledge.describe(settings.page_seed(), |known| stands(known) && has_needs(known));
         scene.engine = scene.engine.or_else(|| settings.scene.as_ref()?.engine.clone());
         scene
             .objects
