@@ -8,6 +8,9 @@ use crate::scene::frame::Handle;
 use crate::scene::live::Scene;
 use crate::scene::naming::hash;
 
+/// A late answer may meet a moving hand by chance, but not this often. The pieces of one burst count once.
+const POINTED_TIMES: u32 = 6;
+const POINTED_GAP_FRAMES: u32 = 30;
 /// The latest sightings say enough about a rate.
 const MOST_SIGHTINGS: usize = 16;
 /// When this many lookalikes change by themselves, so may the rest.
@@ -71,6 +74,8 @@ struct Sighting {
 
 #[derive(Default)]
 pub struct Baseline {
+    /// How often each change has begun as a hand moved with no button down, and the frame in which that was last counted.
+    passed: HashMap<(Source, Change), (u32, u32)>,
     /// The frame in which the scene had finished setting itself up.
     since: u32,
     /// Frames since then in which the player kept still.
@@ -118,6 +123,18 @@ impl Baseline {
             frame: scene.frame,
             walking: false,
         }
+    }
+
+    pub fn sight_in_passing(&mut self, channel: Channel) {
+        let (times, last) = self.passed.entry((channel.lookalikes, channel.change)).or_default();
+        if channel.frame >= *last + POINTED_GAP_FRAMES {
+            (*times, *last) = (*times + 1, channel.frame);
+        }
+    }
+
+    /// Moving a hand keeps bringing this change, as it does to the preview of what a click would build.
+    pub fn is_pointed(&self, channel: &Channel) -> bool {
+        self.passed.get(&(channel.lookalikes, channel.change)).is_some_and(|&(times, _)| times >= POINTED_TIMES)
     }
 
     pub fn pass_still_frame(&mut self, awaited: bool) {

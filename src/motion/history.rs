@@ -1,6 +1,6 @@
 //! What the player and the scene have lately done, from which recordings are cut and the baseline is fed.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
 use super::baseline::{Baseline, Channel};
 use super::gesture::LATE_FRAMES;
@@ -13,8 +13,6 @@ use crate::scene::live::{PAUSE_FRAMES, Scene, Snapshot};
 const KEPT_FRAMES: u32 = 3600;
 /// A change that has gone on for this long, as a fan's turning has, is no longer waited for.
 const LONGEST_NEWS_FRAMES: u32 = 240;
-/// A late answer may meet a moving hand by chance, but not this often.
-const POINTED_TIMES: u32 = 6;
 
 /// What began to change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,8 +48,6 @@ pub struct History {
     awaiting: bool,
     /// The changes that last began right at an input, and have never come by themselves.
     undoable: HashSet<(Subject, Change)>,
-    /// How often each change has begun in passing.
-    passed: HashMap<(Subject, Change), u32>,
     /// The changes under way that seldom come by themselves, each with the frame in which it began.
     news: Vec<(u32, Option<Handle>, Change)>,
     /// The last frame in which any of those went on.
@@ -101,8 +97,8 @@ impl History {
             self.stirred = scene.frame;
         }
         let in_passing = is_recent(self.hand_moved) && !is_prompt;
-        if in_passing && !matches!(change, Change::Spawn | Change::Removal) {
-            *self.passed.entry((subject.clone(), change)).or_default() += 1;
+        if in_passing && self.edges.back().is_none_or(|edge| edge.released) {
+            self.baseline.sight_in_passing(channel);
         }
         // What begins as a hand moves may be its hover, and says nothing of how the scene behaves when left alone.
         // Nor does the next change of what has just answered, as when a door that was opened shuts again.
@@ -114,11 +110,6 @@ impl History {
             self.baseline.sight(channel, self.awaiting && !is_walking);
         }
         self.beginnings.push_back(Beginning { frame: scene.frame, subject, change, before, channel, in_passing });
-    }
-
-    /// Moving a hand keeps bringing this change, as it does to the preview of what a click would build.
-    pub fn is_pointed(&self, beginning: &Beginning) -> bool {
-        self.passed.get(&(beginning.subject.clone(), beginning.change)).is_some_and(|&times| times >= POINTED_TIMES)
     }
 
     /// A hand is on the move, and no input has just been made.

@@ -76,6 +76,8 @@ pub struct Event {
     /// How often such a change begins with no input.
     pub rate: Rate,
     pub cause: Option<Cause>,
+    /// It began as the hand moved, and pointing alone keeps bringing it. That is no press's doing, but may be a lever's.
+    pub is_preview: bool,
 }
 
 /// What the baseline puts a change down to, whatever its rate.
@@ -85,7 +87,7 @@ pub enum Cause {
     Button,
     /// It is what the button fires, in empty space too.
     Projectile,
-    /// It is the pointer's own cursor, or a hover or a preview that changed as the hand moved.
+    /// It is the pointer's own cursor, or a hover that came and went as the hand moved.
     Pointer,
 }
 

@@ -63,6 +63,7 @@ impl<'a> Question<'a> {
                 }
                 Some(Cause::Button) if self.kind == Kind::Select => reject(event, |effect| Reason::Anywhere { effect }),
                 Some(Cause::Pointer) if self.kind != Kind::Global => reject(event, |effect| Reason::Hover { effect }),
+                _ if event.is_preview && self.kind == Kind::Select => reject(event, |effect| Reason::Hover { effect }),
                 _ if !is_plausible(
                     recording,
                     event,

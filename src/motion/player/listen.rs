@@ -73,14 +73,24 @@ impl Player {
                 continue;
             }
             let Some((node, effect)) = self.effect_of(first, recording.began()) else { continue };
-            let is_hover = in_passing
-                && (effect.passing
-                    || rate.is_quiet && self.history.is_pointed(first) && !self.is_watched(recording, node))
-                && node.is_some()
-                && recording.approach.button.is_some()
-                && first.change != Change::Spawn;
+            let may_be_pointed = in_passing && node.is_some() && recording.approach.button.is_some();
+            let is_hover = may_be_pointed && effect.passing && first.change != Change::Spawn;
+            let is_preview = may_be_pointed
+                && rate.is_quiet
+                && self.history.baseline.is_pointed(&first.channel)
+                && !self.is_watched(recording, node);
             let cause = self.cause_of(recording, node, &effect).or(is_hover.then_some(Cause::Pointer));
-            events.push(Event { node, effect, onsets, until: 0, state: 0, channel: first.channel, rate, cause });
+            events.push(Event {
+                node,
+                effect,
+                onsets,
+                until: 0,
+                state: 0,
+                channel: first.channel,
+                rate,
+                cause,
+                is_preview,
+            });
         }
         events.extend(self.stops(recording));
         for event in &mut events {
@@ -217,6 +227,7 @@ impl Player {
                 state: 0,
                 channel,
                 rate,
+                is_preview: false,
             }
         });
         let has_button = recording.approach.button.is_some() && !recording.edges.is_empty();
