@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { say } from "../../scripts/lib/shell.mjs";
 import { serve } from "../../tests/benchmark/lib/serve.mjs";
 import { App } from "../lib/apps.mjs";
 import { playAlone, total } from "../lib/players.mjs";
@@ -22,7 +23,8 @@ class Page extends App {
 
   async url() {
     if (!fs.existsSync(this.folder)) throw new Error(`${this.folder} is missing; GHOSTHAND_CORPUS names the folder of the pages`);
-    return (this.#server ??= await serve(this.folder)).url + this.page;
+    // Over http, Babylon 7 offers VR to no other host.
+    return (this.#server ??= await serve(this.folder)).url.replace("127.0.0.1", "localhost") + this.page;
   }
 }
 
@@ -43,8 +45,17 @@ async function measurePage(page) {
 }
 
 export async function measure({ corpus }) {
-  const measured = [];
-  for (const page of JSON.parse(fs.readFileSync(corpus, "utf8"))) measured.push(await measurePage(new Page(page)));
+  const [measured, failures] = [[], []];
+  for (const page of JSON.parse(fs.readFileSync(corpus, "utf8"))) {
+    await measurePage(new Page(page)).then(
+      (figures) => measured.push(figures),
+      (error) => {
+        say(error.message);
+        failures.push(`${page.name} could not be measured.`);
+      },
+    );
+  }
+  if (measured.length === 0) throw new Error("no page could be tested");
   const rows = measured.map(({ page, wall, flows, early, mostKnown, rate, share }) => ({
     Page: page.name,
     "Whole run": seconds(wall),
@@ -60,6 +71,7 @@ export async function measure({ corpus }) {
   const lateness = () => `${latest.page.name} has 90% of its flows after ${percent(latest.mostKnown / latest.wall)} of its run`;
   return [
     table(rows),
+    ...failures,
     `The share of the slowest page. ${await hold("slowestPage", slowest.share, profile)}`,
     `Flows in the first quarter. ${await hold("early", total(measured, "early") / total(measured, "flows"), lateness)}`,
   ];
