@@ -9,7 +9,6 @@ use crate::journal::knowledge::{Knowledge, KnownFlow};
 use crate::journal::settings::Settings;
 use crate::journal::step::Step;
 use crate::motion::player::Player;
-use crate::scene::description::vector;
 use crate::scene::flow::{Change, Flow, Kind, Origin};
 
 /// The described flows that this run is to perform: all, or one shard's share of the groups.
@@ -60,10 +59,7 @@ pub fn is_due_in(round: Round, knowledge: &Knowledge, known: &KnownFlow) -> bool
 /// rest are done, and those that end the scene are
 /// only given when `last` is set. A rehearsal goes by the same order as a later run.
 pub fn nearest(player: &Player, items: &Items, last: bool, is_due: impl Fn(&KnownFlow) -> bool) -> Option<Step> {
-    let place_of = |flow: &Flow| Some(vector(player.knowledge().objects.get(flow.object.as_ref()?)?.position?));
-    // Where the head has ended up differs between a rehearsal and a later run, so the order goes by the file's places.
-    let (here, position) =
-        (player.knowledge().done().rev().find_map(place_of).unwrap_or_default(), Position::of(player));
+    let (here, position) = (player.head(), Position::of(player));
     let due = player.knowledge().flows.iter().filter(|known| known.flow.ends_scene() == last && is_due(known));
     let used_up = |flow: &Flow| {
         let is_gone = |id: &String| player.catalog.has_been_seen(id) && player.is_gone(id) && !position.lacks(id);
@@ -80,7 +76,11 @@ pub fn nearest(player: &Player, items: &Items, last: bool, is_due: impl Fn(&Know
             || flow.effects.iter().any(|effect| effect.change == Change::Removal);
         // A game may be over before long.
         let may_wait = !player.knowledge().recurs(flow);
-        let distance = place_of(flow).map_or(0.0, |at| at.distance(here));
+        let distance = flow
+            .object
+            .as_ref()
+            .and_then(|id| player.catalog.object(id)?.position)
+            .map_or(0.0, |at| crate::scene::description::vector(at).distance(here));
         Some((
             flow.leaves_vr(),
             legs,

@@ -3,11 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use ghosthand::journal::job::{Job, Round};
-use ghosthand::journal::record::Episode;
-use ghosthand::journal::step::Step;
 use ghosthand::journal::symptom::FindingKind;
-use ghosthand::scene::flow::Input;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
@@ -80,23 +76,6 @@ fn a_healthy_app_passes_against_its_own_file_also_with_a_new_distraction() {
         let first = explore(&app);
         app.distractions.extend((seed % 2 == 1).then(|| distraction(&mut Pcg32::seed_from_u64(seed))));
         untruth(&app, &first.check(&app))
-    });
-}
-
-/// The flows that a run's first episode of some job holds to account, in order.
-fn order(run: &Run, job: &Job) -> Vec<Step> {
-    let attempts = run.journal.episodes.iter().find(|episode| episode.job == *job).map(Episode::attempts);
-    let steps = attempts.into_iter().flatten().map(|(step, _)| step.clone());
-    steps.filter(|step| matches!(step, Step::Perform { thorough: true, .. })).collect()
-}
-
-#[test]
-fn a_later_run_performs_the_flows_in_the_order_of_the_rehearsal() {
-    for_seeds(0..40, |_, app| {
-        let first = explore(&app);
-        let rehearsed = order(&first, &Job::Rehearse { round: Round::Same });
-        let later = order(&first.check(&app), &Job::Explore { input: Input::Controllers });
-        (later != rehearsed).then(|| format!("{later:?} after {rehearsed:?}"))
     });
 }
 

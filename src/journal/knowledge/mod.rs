@@ -332,11 +332,6 @@ impl Knowledge {
         self.episode.used_up.contains(id)
     }
 
-    /// The flows that have been done in this scene, in order.
-    pub fn done(&self) -> impl DoubleEndedIterator<Item = &Flow> {
-        self.episode.done.iter().filter_map(|id| self.flow(id)).map(|known| &known.flow)
-    }
-
     pub fn done_in_scene(&self, id: &str) -> bool {
         self.episode.done.iter().any(|done| done == id)
     }
