@@ -41,11 +41,11 @@ test("a flow that hangs on the window's frames is unresponsive, at the line that
   const { report } = await inspect("lift-ticks-itself,shell-ticks-itself", ...good.scene);
   assert.deepEqual(
     errors(report)
-      .map(({ kind, flow, source }) => [kind, flow, source.line])
+      .map(({ kind, flow, source }) => [kind, flow, source.file, source.line])
       .sort(),
     [
-      ["unresponsive", "select:cannon", lineOf("shell-ticks-itself", "src/headset.js")],
-      ["unresponsive", "select:lift", lineOf("requestAnimationFrame", "src/headset.js")],
+      ["unresponsive", "select:cannon", "src/headset.js", lineOf("shell-ticks-itself", "src/headset.js")],
+      ["unresponsive", "select:lift", "src/headset.js", lineOf("requestAnimationFrame", "src/headset.js")],
     ],
   );
 });

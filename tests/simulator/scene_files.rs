@@ -89,9 +89,11 @@ fn against_format_1_a_lost_effect_is_a_warning_and_an_update_brings_format_2() {
 }
 
 #[test]
-fn what_a_cut_run_only_listed_is_explored_by_an_update() {
+fn what_a_cut_run_only_listed_is_explored_by_an_update_or_a_whole_run() {
     let app = console(None);
     let cut = run_with(&app, Settings { budget: Some(25.0), ..flows_only() });
     assert!(cut.flows().len() < 3);
-    assert_eq!(against(cut.description(), &app, true).flows(), explore(&app).flows());
+    let all = explore(&app).flows();
+    assert_eq!(against(cut.description(), &app, true).flows(), all);
+    assert_eq!(run_with(&app, Settings { scene: Some(cut.description()), ..Settings::default() }).flows(), all);
 }
