@@ -166,7 +166,9 @@ export class BabylonAdapter implements Adapter<Node> {
     reading.content = revision;
     if (!mesh.isVisible || mesh.visibility <= 0) reading.flags = 0;
     readMesh(mesh, reading);
-    if (mesh.isPickable && (mesh.actionManager || mesh.behaviors.length > 0)) reading.flags |= FLAG.aimedAt;
+    // A holographic button takes its input on an unseen box, which stands out far enough to catch a slanting ray.
+    const listens = mesh.actionManager || mesh.behaviors.length > 0 || mesh.isNearPickable;
+    if (mesh.isPickable && listens) reading.flags |= FLAG.aimedAt;
     if (panelOf(mesh)) reading.flags |= FLAG.canvas;
     const isSeenFromInside =
       mesh.material?.backFaceCulling === false || (mesh as BABYLON.Mesh)._originalBuilderSideOrientation === 1;
