@@ -55,8 +55,9 @@ const STAGES: [Stage; 21] = [
     Agenda::two_handed,
 ];
 
-/// A run that may be cut short moves the player before this stage, or after this many simulated seconds.
-const DETOUR: (usize, f64) = (10, 240.0);
+/// The player is moved after this many simulated seconds, since time may run out; under a limit of the user's, before
+/// this stage at the latest.
+const DETOUR: (f64, usize) = (240.0, 10);
 
 /// Whether a scene file leaves flows for another episode to perform.
 pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {
@@ -172,7 +173,7 @@ impl Agenda {
             let Some(next) = STAGES.iter().enumerate().find_map(steps) else {
                 return self.unanswered_declaration(player);
             };
-            if self.is_limited && self.is_on_detour.is_none() && (next.0 >= DETOUR.0 || player.seconds() > DETOUR.1) {
+            if self.is_on_detour.is_none() && (player.seconds() > DETOUR.0 || self.is_limited && next.0 >= DETOUR.1) {
                 self.is_on_detour = Some(true);
                 return None;
             }

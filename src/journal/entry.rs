@@ -7,7 +7,7 @@ use super::reason::Reason;
 use super::step::Step;
 use super::symptom::Symptom;
 use crate::scene::description::{Point, SceneObject};
-use crate::scene::flow::Flow;
+use crate::scene::flow::{Effect, Flow};
 use crate::scene::inspection::CheckResult;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,6 +49,11 @@ pub enum Entry {
     /// The flow no longer does what its scene file says, which is about to be rewritten.
     Outdated {
         flow: String,
+    },
+    /// A dry run failed on this, so the scene file is not to promise it.
+    Withdrawn {
+        flow: String,
+        what: Withdrawal,
     },
     /// A flow did all that it should, though the app threw this meanwhile.
     Harmless {
@@ -102,6 +107,15 @@ pub enum Entry {
         at: f64,
         ending: Ending,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Withdrawal {
+    /// The change is still promised.
+    Value(Effect),
+    Effect(Effect),
+    Flow,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -94,6 +94,11 @@ impl<'a> Sighting<'a> {
         &self.episode.entries[..self.entry]
     }
 
+    /// The entries after it.
+    pub fn sequel(&self) -> &'a [Entry] {
+        &self.episode.entries[self.entry + 1..]
+    }
+
     /// From before its last step, and then from after it.
     pub fn pictures(&self) -> Vec<&'a Picture> {
         let picture = |entry: &'a Entry| if let Entry::Picture { picture } = entry { Some(picture) } else { None };

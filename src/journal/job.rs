@@ -18,6 +18,9 @@ pub enum Job {
     },
     /// Perform the flows as a later run will, to see what can be promised of them.
     Rehearse { round: Round },
+    /// Run against the scene file that is about to be written. That takes page loads of its own, and only what it
+    /// withdraws is kept.
+    DryRun,
     /// Take these steps, each after the flows that it needs.
     Script { purpose: Purpose, steps: Vec<Step> },
 }
@@ -79,7 +82,7 @@ impl Job {
     pub fn in_words(&self) -> &'static str {
         match self.purpose() {
             None if matches!(self, Self::Review { .. }) => "learning prerequisites",
-            None if matches!(self, Self::Rehearse { .. }) => "confirming effects",
+            None if matches!(self, Self::Rehearse { .. } | Self::DryRun) => "confirming effects",
             None => "exploring",
             Some(Purpose::Needs(_)) => "confirming prerequisites",
             Some(Purpose::Tour) => "picturing places",

@@ -7,6 +7,8 @@ use crate::scene::description::Description;
 use crate::scene::flow::Input;
 
 const DEFAULT_LOAD_SECONDS: f64 = 180.0;
+/// A slow app could take hours over the default budget, and leave the user without a scene file for all that time.
+const FIRST_RUN_SECONDS: f64 = 720.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,6 +22,9 @@ pub struct Settings {
     /// Wall seconds for the whole run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<f64>,
+    /// Someone is watching, and may slow the run down or pause it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub headed: bool,
     pub strategy: Strategy,
     /// Without one, controllers are used, and then whatever else the app asks for if they find nothing.
     pub input: Option<Input>,
@@ -39,6 +44,9 @@ pub struct Settings {
     /// The scene file is to be rewritten, so effects that have changed are learned again, and are no findings.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub update: bool,
+    /// The run only tries out another run's scene file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_dry: bool,
     /// The checked contents of an `--agents` file.
     pub agents: Option<serde_json::Value>,
     pub shard: Option<Shard>,
@@ -56,7 +64,7 @@ impl Settings {
     /// The run that wrote the scene file was cut short, and this one, being a quick check, does not go on from there.
     pub fn postpones_exploring(&self) -> bool {
         let mut objects = self.scene.iter().flat_map(|scene| &scene.objects);
-        self.only.is_some() && !self.update && objects.any(|object| object.untried)
+        self.is_dry || self.only.is_some() && !self.update && objects.any(|object| object.untried)
     }
 
     pub fn seed(&self) -> u32 {
@@ -66,6 +74,12 @@ impl Settings {
     /// For the page's `Math.random`. A scene file only describes the layout that its own seed gave.
     pub fn page_seed(&self) -> u32 {
         self.scene.as_ref().and_then(|scene| scene.seed).unwrap_or(self.seed())
+    }
+
+    /// Wall seconds for the whole run. What a scene file describes is never cut short unasked.
+    pub fn time_limit(&self) -> Option<f64> {
+        let is_first = self.scene.is_none() && self.strategy == Strategy::Graph;
+        self.time.or((is_first && self.budget.is_none() && !self.headed).then_some(FIRST_RUN_SECONDS))
     }
 
     pub fn load_timeout(&self) -> f64 {

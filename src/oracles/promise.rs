@@ -53,9 +53,10 @@ pub fn keeping<'a>(flow: &Flow, promised: &Effect, showing: &'a Showing, is_exac
         && promised.to.is_some()
         && !before.is_empty()
         && before.iter().all(|before| to.is_met_by(before, leeway));
+    let was_gone_already = to.visible == Some(false) && before.is_empty();
     if is_elsewhere && seen.iter().any(|seen| is_reversed(flow, promised, seen)) {
         Keeping::Reversed
-    } else if is_elsewhere || was_so_already && seen.is_empty() {
+    } else if is_elsewhere || (was_so_already || was_gone_already) && seen.is_empty() {
         Keeping::Skipped
     } else {
         Keeping::Broken(seen.first().copied())

@@ -168,8 +168,8 @@ impl Checker {
                 Keeping::Broken(instead) => broken.push((effect, mismatch(flow, label, state, effect, instead))),
             }
         }
+        reasons.extend(broken.iter().map(|&(effect, _)| Reason::Lacking { effect: effect.clone() }));
         let Some((effect, message)) = broken.into_iter().next() else { return false };
-        reasons.push(Reason::Lacking { effect: effect.clone() });
         if self.is_updating {
             player.record(Entry::Outdated { flow: flow.id.clone() });
             return true;

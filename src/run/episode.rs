@@ -51,6 +51,7 @@ pub async fn play(mut brief: Brief, page: PageFacts, world: Box<dyn World>, scen
             interruption(cast, &brief).unwrap_or(ending)
         }
         Job::Rehearse { round } => rehearse(cast, &brief, *round).await,
+        Job::DryRun => Ending::Finished,
         Job::Script { purpose, steps } => follow(cast, &brief, purpose, steps).await,
     };
     cast.player.record(Entry::Ended { at: cast.player.seconds(), ending });

@@ -27,6 +27,7 @@ const FEW_FLOWS: usize = 3;
 pub const MOST_EXPLORATIONS: usize = 40;
 /// Page loads for one round of rehearsal.
 const MOST_REHEARSALS: usize = 16;
+const MOST_DRY_RUNS: usize = 3;
 const MOST_TOURS: usize = 3;
 /// Past these many, findings are reported as warnings without a confirmation.
 const MOST_CONFIRMED_ERRORS: usize = 30;
@@ -43,6 +44,7 @@ pub fn budget_left(journal: &Journal) -> f64 {
 /// exploring gets only a share.
 pub fn deadline(settings: &Settings, knowledge: &Knowledge, job: &Job) -> Option<f64> {
     let share = match job {
+        _ if settings.is_dry => TIME_SHARES.2,
         Job::Explore { .. } if has_due_flows(settings, knowledge) => TIME_SHARES.1,
         // A whole scene has given next to nothing, so there will be little to confirm.
         Job::Explore { .. } if knowledge.page.is_some() && knowledge.flows.len() < FEW_FLOWS => TIME_SHARES.1,
@@ -50,7 +52,7 @@ pub fn deadline(settings: &Settings, knowledge: &Knowledge, job: &Job) -> Option
         _ if learns_needs(job) => TIME_SHARES.1,
         _ => TIME_SHARES.2,
     };
-    settings.time.map(|seconds| seconds * share)
+    settings.time_limit().map(|seconds| seconds * share)
 }
 
 fn learns_needs(job: &Job) -> bool {
@@ -74,6 +76,7 @@ pub fn plan(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
         second_look,
         confirmations,
         rehearsals,
+        dry_runs,
         inspections::jobs,
         checks::agents_and_disturbances,
         tours,
@@ -184,6 +187,18 @@ fn rehearsals(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     )
 }
 
+/// One follows another until nothing more is withdrawn. A shard's scene file is only a part of the one to come.
+fn dry_runs(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
+    let earlier: Vec<_> = journal.episodes.iter().filter(|episode| episode.job == Job::DryRun).collect();
+    let has_withdrawn = |last: &&Episode| last.entries.iter().any(|entry| matches!(entry, Entry::Withdrawn { .. }));
+    let mut rehearsed = knowledge.flows.iter().filter(|known| known.is_open_to_learning() && !known.rounds.is_empty());
+    let is_due = journal.settings.shard.is_none()
+        && earlier.len() < MOST_DRY_RUNS
+        && earlier.last().is_none_or(has_withdrawn)
+        && rehearsed.any(|known| !known.is_dependable() || !known.sightings.is_as_rehearsed());
+    Vec::from_iter(is_due.then_some(Job::DryRun))
+}
+
 /// Pictures are for a whole run's report, and one that only checks flows is meant to be quick.
 fn tours(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     let (earlier, pictured) = (journal.episodes_for(&Purpose::Tour), place_pictures(journal));
@@ -207,7 +222,10 @@ pub fn focus(journal: &Journal, job: &Job) -> Option<String> {
 fn confirmations(journal: &Journal, knowledge: &Knowledge) -> Vec<Job> {
     let (errors, warnings): (Vec<_>, Vec<_>) = cases(journal).into_iter().partition(Case::would_be_error);
     let chosen = errors.iter().take(MOST_CONFIRMED_ERRORS).chain(warnings.iter().take(MOST_CONFIRMED_WARNINGS));
-    chosen.filter_map(|case| confirmation(knowledge, case)).collect()
+    // A throw is the app's fault whatever a scene file says.
+    let matters =
+        |case: &&Case| !journal.settings.is_dry || case.would_be_error() && !case.first.symptom.is_self_evident();
+    chosen.filter(matters).filter_map(|case| confirmation(knowledge, case)).collect()
 }
 
 fn confirmation(knowledge: &Knowledge, case: &Case) -> Option<Job> {

@@ -103,7 +103,7 @@ pub fn share_done(journal: &Journal, progress: &Progress) -> f64 {
             }
             (Job::Explore { .. }, _) => (0, share(progress.activated as usize, progress.flows as usize)),
             (Job::Review { .. }, _) | (_, Some(Purpose::Needs(_))) => (1, 0.2),
-            (Job::Rehearse { .. }, _) => (1, 0.7),
+            (Job::Rehearse { .. } | Job::DryRun, _) => (1, 0.7),
             (_, Some(Purpose::Inspections)) => (2, of_steps),
             (_, Some(Purpose::Agents)) => (3, of_steps),
             (_, Some(Purpose::Disturbances)) => (4, of_steps * 0.7),

@@ -142,3 +142,14 @@ fn only_a_scene_lost_to_a_pair_counts_against_guessing_pairs() {
     assert_eq!(spoilings(pair(), Ending::Finished), 0);
     assert_eq!(spoilings(Step::Perform { flow: "select:lamp".into(), thorough: false }, Ending::Spoiled), 0);
 }
+
+#[test]
+fn only_a_first_run_that_names_no_limit_and_is_not_watched_has_a_default_time() {
+    let deadline = |settings| Campaign::new(settings).assign()[0].deadline;
+    assert_eq!(deadline(Settings::default()), Some(360.0));
+    assert_eq!(deadline(Settings { time: Some(2000.0), ..Settings::default() }), Some(1000.0));
+    let scene = read_scene("scene.json", run(flows_only(), Fault::None).scene.as_bytes()).ok();
+    assert_eq!(deadline(Settings { scene, ..Settings::default() }), None);
+    assert_eq!(deadline(Settings { budget: Some(9000.0), ..Settings::default() }), None);
+    assert_eq!(deadline(Settings { headed: true, ..Settings::default() }), None);
+}

@@ -10,7 +10,7 @@ use super::app::{App, facing, spot};
 use super::browser::{Script, explore, flows_only, run_with};
 use super::stage::{Node, Stage};
 
-fn control(name: &str, place: usize) -> Node {
+pub fn control(name: &str, place: usize) -> Node {
     Node { pickable: true, ..Node::new(name, spot(place, 1.8, 1.2), facing(place), Vec3::new(0.4, 0.3, 0.05)) }
 }
 

@@ -5,9 +5,12 @@ use ghosthand::journal::settings::Settings;
 use ghosthand::journal::symptom::FindingKind;
 use ghosthand::report::model::Severity;
 use ghosthand::scene::description::Description;
+use ghosthand::scene::effect::{Change, Effect, Value};
 
 use super::app::{Action, App, Distraction, Fault, Role, Thing, Way};
-use super::browser::{Run, explore, flows_only, run_with};
+use super::browser::{Run, Script, explore, flows_only, run_with};
+use super::menus::control;
+use super::stage::Stage;
 
 fn console(fault: Option<Fault>) -> App {
     let button = |name, place, action| Thing::new(name, place, Role::button(Way::RayTrigger, action));
@@ -79,7 +82,7 @@ fn against_format_1_a_lost_effect_is_a_warning_and_an_update_brings_format_2() {
         flow.effects.iter_mut().for_each(|effect| (effect.from, effect.to, effect.after) = (None, None, None));
     }
     let add = old.flows.iter_mut().find(|flow| flow.id == "select:add").unwrap();
-    add.effects.push(ghosthand::scene::effect::Effect::new("floor", ghosthand::scene::effect::Change::Material));
+    add.effects.push(Effect::new("floor", Change::Material));
     let run = against(old.clone(), &console(None), false);
     let findings: Vec<_> = run.report.findings.iter().map(|finding| (finding.kind, finding.severity)).collect();
     assert_eq!((findings, run.description().format), (vec![(FindingKind::WrongEffect, Severity::Warning)], 1));
@@ -96,4 +99,41 @@ fn what_a_cut_run_only_listed_is_explored_by_an_update_or_a_whole_run() {
     let all = explore(&app).flows();
     assert_eq!(against(cut.description(), &app, true).flows(), all);
     assert_eq!(run_with(&app, Settings { scene: Some(cut.description()), ..Settings::default() }).flows(), all);
+}
+
+/// A die, and a board that tells whether it has been thrown often. Its random faces are not worth promising, so a
+/// later run throws it less often than the rehearsal did.
+fn tally<const IS_DEAD: bool>(stage: &mut Stage) -> Script {
+    let [die, board] = [("die", 0), ("tally", 2)].map(|(name, place)| stage.add(control(name, place)));
+    stage.edit(die).at *= 0.7;
+    let mut throws = 0;
+    Box::new(move |stage| match stage.pressed() {
+        Some(target) if target == die => (stage.edit(die).colour, throws) = (stage.random(1 << 24), throws + 1),
+        Some(_) if !IS_DEAD => stage.edit(board).text = Some(if throws > 2 { "many" } else { "few" }.to_owned()),
+        _ => {}
+    })
+}
+
+#[test]
+fn a_value_that_only_the_rehearsal_gives_is_withdrawn_and_its_change_still_promised() {
+    let app = |script| App { script: Some(script), hints: true, ..App::default() };
+    let first = explore(&app(tally::<false>));
+    assert!(
+        first.journal.entries().any(|entry| matches!(entry, Entry::Withdrawn { flow, .. } if flow == "select:tally"))
+    );
+    assert!(first.report.findings.is_empty());
+    let again = first.check(&app(tally::<false>));
+    assert_eq!((again.flows().len(), again.errors().len()), (2, 0));
+    assert_eq!(first.check(&app(tally::<true>)).errors()[0].object.as_deref(), Some("tally"));
+}
+
+#[test]
+fn a_promise_to_remove_something_is_only_broken_if_that_was_there() {
+    let scene = explore(&console(None)).description();
+    let errors = |object| {
+        let (mut scene, gone) = (scene.clone(), Value { visible: Some(false), ..Value::default() });
+        scene.flows[0].effects.push(Effect { to: gone.into_some(), ..Effect::new(object, Change::Removal) });
+        against(scene, &console(None), false).errors().len()
+    };
+    assert_eq!([errors("preview"), errors("floor")], [0, 1]);
 }

@@ -16,6 +16,7 @@ export interface RunFlags extends BrowserFlags {
   seed?: number;
   budget?: number;
   time?: number;
+  headed?: boolean;
   strategy?: Strategy;
   input?: Input;
   session?: Session;
@@ -82,6 +83,7 @@ function jobFor(page: PageConfig, out: string, flags: RunFlags, config: Config):
     seed,
     budget,
     time,
+    headed: flags.headed,
     strategy,
     input,
     session,

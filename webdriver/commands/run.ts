@@ -41,7 +41,11 @@ export function addRun(program: Command): void {
       wholeNumber(0, LARGEST_SEED),
     )
     .option("--budget <seconds>", "stop after this much simulated time", seconds("simulated seconds"))
-    .option("--time <seconds>", "finish within this much time on the clock", seconds("seconds"))
+    .option(
+      "--time <seconds>",
+      "finish within this much time on the clock (default: 720 for a first run)",
+      seconds("seconds"),
+    )
     .addOption(new Option("--strategy <name>", "how to explore (default: graph)").choices(STRATEGIES))
     .addOption(new Option("--input <kind>", "what the player uses (default: controllers)").choices(INPUTS))
     .addOption(

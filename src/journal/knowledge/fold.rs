@@ -24,6 +24,7 @@ impl Knowledge {
             Entry::Outcome { verdict, reasons, .. } => self.conclude(*verdict, reasons),
             Entry::Activated { at, flow, sure, delays } => self.activate(*at, flow, *sure, delays),
             Entry::Outdated { flow } => self.flow_mut(flow).into_iter().for_each(|known| known.outdated = true),
+            Entry::Withdrawn { flow, what } => self.flow_mut(flow).into_iter().for_each(|known| known.withdraw(what)),
             Entry::Harmless { throw } => _ = self.harmless_throws.insert(*throw),
             Entry::Revealed { flow, shows, hides } => {
                 self.reveal(flow, shows, hides);

@@ -116,7 +116,7 @@ impl KnownFlow {
 
     /// It works, and nothing suggests that it would fail in the next run of the same app.
     pub fn is_dependable(&self) -> bool {
-        self.works() && self.alone.unwrap_or(self.settled)
+        self.works() && self.alone.unwrap_or(self.settled) && !self.sightings.is_withdrawn()
     }
 }
 

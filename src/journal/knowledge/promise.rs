@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Knowledge, KnownFlow};
+use crate::journal::entry::Withdrawal;
 use crate::journal::job::Round;
 use crate::scene::effect::{Change, Effect, Value};
 use crate::scene::flow::{Flow, Kind};
@@ -26,6 +27,8 @@ pub struct Sightings {
     learned: bool,
     /// Those of the file's effects that the user has marked as not to be checked, by state.
     unchecked: Vec<(usize, Effect)>,
+    #[serde(default)]
+    withdrawn: Vec<Withdrawal>,
 }
 
 impl Sightings {
@@ -43,6 +46,18 @@ impl Sightings {
     pub fn is_in_doubt(&self) -> bool {
         let (Some(first), Some(same)) = (&self.first, &self.same) else { return false };
         self.varied.is_none() && self.agreed(same, first, first) != self.agreed(same, same, first)
+    }
+
+    /// The rehearsal went as a later run will, since all that it watched for is promised and no other flow has a say in that.
+    pub fn is_as_rehearsed(&self) -> bool {
+        let counts = |states: &States| Vec::from_iter(states.iter().map(Vec::len));
+        self.same.is_some()
+            && !self.is_shared
+            && self.promised().as_ref().map(counts) == self.first.as_ref().map(counts)
+    }
+
+    pub(super) fn is_withdrawn(&self) -> bool {
+        self.withdrawn.contains(&Withdrawal::Flow)
     }
 
     /// What `other` bears out of a rehearsal. Only what the `first` sighting has too was watched from before it changed.
@@ -83,6 +98,16 @@ impl Sightings {
                 ]
             }
         };
+        for withdrawal in &self.withdrawn {
+            match withdrawal {
+                Withdrawal::Effect(broken) => {
+                    states.iter_mut().for_each(|effects| effects.retain(|effect| !effect.is_like(broken)))
+                }
+                Withdrawal::Value(broken) => (states.iter_mut().flatten().filter(|effect| effect.is_like(broken)))
+                    .for_each(|effect| (effect.from, effect.to) = (None, None)),
+                Withdrawal::Flow => {}
+            }
+        }
         for (state, marked) in &self.unchecked {
             if let Some(effects) = states.get_mut(*state) {
                 let place = effects
@@ -165,6 +190,13 @@ impl KnownFlow {
         };
         if let Some(mut states) = watched.filter(|states| is_own && !states.is_empty()) {
             (self.flow.effects, self.flow.then) = (states.remove(0), states);
+        }
+    }
+
+    /// What a scene file has promised before is the user's to take back.
+    pub(super) fn withdraw(&mut self, what: &Withdrawal) {
+        if self.is_open_to_learning() {
+            self.sightings.withdrawn.push(what.clone());
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod changes;
+mod dry_run;
 mod gaps;
 mod merge;
 
@@ -57,6 +58,8 @@ pub struct Campaign {
     parts: Vec<Journal>,
     tally: Tally,
     replay: Option<Replay>,
+    /// While there is one, all episodes are its own.
+    dry_run: Option<Box<Campaign>>,
 }
 
 impl Campaign {
@@ -66,7 +69,7 @@ impl Campaign {
 
     /// Carries on with a saved journal.
     pub fn resume(journal: Journal) -> Self {
-        Self { tally: Tally::new(&Knowledge::of(&journal)), journal, parts: Vec::new(), replay: None }
+        Self { tally: Tally::new(&Knowledge::of(&journal)), journal, parts: Vec::new(), replay: None, dry_run: None }
     }
 
     pub fn replay(replay: Replay) -> Self {
@@ -90,6 +93,13 @@ impl Campaign {
 
     /// The next episodes, which do not depend on one another. None are left when the run is over.
     pub fn assign(&mut self) -> Vec<Assignment> {
+        if let Some((dry_run, episode)) = self.dry_run.as_mut().zip(self.journal.episodes.last_mut()) {
+            let assignments = dry_run.assign();
+            if !assignments.is_empty() {
+                return assignments;
+            }
+            (episode.entries, self.dry_run) = (dry_run::conclude(dry_run), None);
+        }
         let knowledge = Knowledge::of(&self.journal);
         let jobs = match &self.replay {
             Some(replay) if self.journal.episodes.is_empty() => {
@@ -98,6 +108,12 @@ impl Campaign {
             Some(_) => Vec::new(),
             None => plan(&self.journal, &knowledge),
         };
+        if jobs == [Job::DryRun] {
+            let scene = self.describe(&knowledge, &build(&self.journal, &knowledge), false);
+            self.dry_run = Some(Box::new(dry_run::start(&self.journal.settings, scene)));
+            self.journal.episodes.push(Episode { job: Job::DryRun, entries: Vec::new() });
+            return self.assign();
+        }
         let seconds_left = budget_left(&self.journal);
         jobs.into_iter().map(|job| self.assignment(job, &knowledge, seconds_left)).collect()
     }
@@ -113,6 +129,7 @@ impl Campaign {
         };
         // Drawing is slow, so the view of the scene is taken in a short episode and not in the long first one.
         let pictures = match job.purpose() {
+            _ if settings.is_dry => false,
             Some(Purpose::Confirm(_) | Purpose::Tour) => true,
             _ if job.steps().iter().any(Step::needs_pictures) => true,
             Some(Purpose::Agents | Purpose::Disturbances) => !self
@@ -148,6 +165,9 @@ impl Campaign {
     }
 
     pub fn record(&mut self, index: usize, entry: Entry) -> Result<(), CampaignError> {
+        if let Some(dry_run) = &mut self.dry_run {
+            return dry_run.record(index, entry);
+        }
         let episode = self
             .journal
             .episodes
