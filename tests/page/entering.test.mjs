@@ -41,6 +41,12 @@ const PAGES = {
   "a button that comes after a splash screen": {
     body: `<script>setTimeout(() => (document.body.innerHTML = '${ENTER_BUTTON}'), 5000)</script>`,
   },
+  "a late button, past others that load the page again": {
+    body: `<button onclick="location.reload()">Again</button><a href="#" onclick="this.href = '?hand=left'">Left</a><script>setTimeout(() => (document.body.innerHTML = '${ENTER_BUTTON}'), 5000)</script>`,
+  },
+  "a start screen in another language": {
+    body: `${"<button>説明</button>".repeat(4)}<button onclick="app.enter()">ゲーム開始</button>`,
+  },
   "a button that throws until the app is ready": {
     body: `<button onclick="ready(); app.enter()">Enter VR</button><script>setTimeout(() => (window.ready = () => {}), 1000)</script>`,
   },

@@ -7,7 +7,9 @@ const CONTROLS = "button, summary, a, [role=button], input[type=button], input[t
 const VR = /\b(vr|xr|webxr|webvr|immersive|headset|virtual reality)\b|vricon|(vr|xr)button|enter(vr|xr)/;
 const AR = /\b(ar|mr|passthrough|(augmented|mixed) reality)\b/;
 const START =
-  /\b(start|play|begin|enter|launch|continue|go|ok|okay|accept|agree|skip|got it|explore|join|close|dismiss)\b/;
+  /\b(start|play|begin|enter|launch|continue|go|ok|okay|accept|agree|skip|got it|explore|join|close|dismiss)\b|^[×✕✖▶►]/;
+const START_ELSEWHERE =
+  /\b(starten|spielen|jouer|commencer|démarrer|jugar|jogar|iniciar|empezar|comenzar|começar|gioca|inizia|entra|mulai)\b|начать|играть|старт|开始|開始|进入|進入|スタート|はじめ|시작/;
 const UNAVAILABLE = /\b(exit|leave|stop|not (supported|available|allowed|found)|unsupported|needs https)\b/;
 /** The app may be signed in to something real. */
 const RISKY =
@@ -71,12 +73,16 @@ export function findControls(root: Element): Element[] {
 function isPressable(element: Element): boolean {
   // An A-Frame entity listens for clicks from inside the scene.
   if ("object3D" in element || element.matches(":disabled, [aria-disabled=true]")) return false;
-  const link = element.closest("a[href]")?.getAttribute("href");
-  if (link && !/^(#|javascript:)/.test(link)) return false;
+  if (leadsAway(element)) return false;
   if (element instanceof HTMLButtonElement && element.form && element.type === "submit") return false;
   if (element.matches(CONTROLS) || listensTo(element, PRESS_EVENTS)) return true;
   const hasPointer = (styled: Element | null) => styled !== null && getComputedStyle(styled).cursor === "pointer";
   return hasPointer(element) && !hasPointer(element.parentElement);
+}
+
+function leadsAway(element: Element): boolean {
+  const link = element.closest("a[href]")?.getAttribute("href");
+  return Boolean(link && !/^(#|javascript:)/.test(link));
 }
 
 function isShown(element: Element): boolean {
@@ -95,7 +101,7 @@ function rankOf(element: Element): number | undefined {
     if (AR.test(description) && !/\bvr\b/.test(description)) return RANK.ar;
     if (VR.test(description)) return isCovered(element) ? RANK.coveredVr : RANK.vr;
   }
-  return START.test(said) || START.test(names) ? RANK.start : RANK.other;
+  return START.test(said) || START_ELSEWHERE.test(said) || START.test(names) ? RANK.start : RANK.other;
 }
 
 export function labelOf(element: Element): string {
@@ -121,6 +127,21 @@ function isCovered(element: Element): boolean {
 export function nameOf(element: Element): string {
   const text = labelOf(element).slice(0, 40);
   return `<${element.localName}${element.id && `#${element.id}`}>${text && ` "${text}"`}`;
+}
+
+/** A press that loads a page which this tab has already shown would be made again there, without end. */
+export function pressOnward(element: Element): void {
+  const { navigation } = window as { navigation?: Navigation };
+  const stay = (event: NavigateEvent): void => {
+    const { sameDocument, url } = event.destination;
+    const hasBeen = navigation?.entries().some((entry) => entry.url === url);
+    if (!sameDocument && (hasBeen || (!wasLink && leadsAway(element)))) event.preventDefault();
+  };
+  // A link may be given its address only as it is pressed.
+  const wasLink = leadsAway(element);
+  navigation?.addEventListener("navigate", stay);
+  press(element);
+  navigation?.removeEventListener("navigate", stay);
 }
 
 export function press(element: Element): void {

@@ -2,7 +2,7 @@
 import type { Inability, Session } from "../../../pkg/protocol.d.ts";
 import { sleep } from "../native.ts";
 import type { Stage } from "../stage.ts";
-import { type Button, RANK, findBySelector, findButtons, nameOf, press } from "./buttons.ts";
+import { type Button, RANK, findBySelector, findButtons, nameOf, pressOnward } from "./buttons.ts";
 import { Patience } from "./patience.ts";
 
 /** Frames between two looks at the page, and for a press to take effect. */
@@ -155,7 +155,7 @@ export class Entrance {
     const { clock, family } = this.stage;
     family.activations = (family.activations ?? 0) + 1;
     clock.setTimer(() => family.activations!--, ACTIVATION_MILLISECONDS);
-    press(element);
+    pressOnward(element);
   }
 
   private failure(): Failure {
