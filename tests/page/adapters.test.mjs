@@ -385,6 +385,41 @@ test("a canvas's text is what still shows on it, in reading order", async (t) =>
   });
 });
 
+test("an icon beside a canvas's controls is one too, but not a shape on a picture or many shapes", async (t) => {
+  const { url } = await serve(t, await three());
+  const seen = await browser.play(url, function* (page) {
+    const pen = app.pen();
+    const counts = [];
+    for (const [words, icons] of [
+      [["Play", "Quit"], 1],
+      [[], 2],
+      [["Play", "Quit"], 7],
+    ]) {
+      pen.clearRect(0, 0, 300, 150);
+      for (const [index, word] of words.entries()) {
+        pen.fillRect(10 + 100 * index, 10, 80, 30);
+        pen.fillText(word, 20 + 100 * index, 30);
+      }
+      for (let index = 0; index < icons; index++)
+        pen.fill(new Path2D(`M${10 + 40 * index} 100 v${15 + index} l20 -10 z`));
+      app.redraw();
+      yield;
+      counts.push(page.childrenOf(page.named("cube")).length);
+    }
+    return counts;
+  });
+  assert.deepEqual(seen, [3, 0, 2]);
+});
+
+test("Babylon: an unseen mesh that a finger can pick is aimed at, and another is not", async (t) => {
+  const { url } = await serve(t, await babylon());
+  const seen = await browser.play(`${url}?collider`, function* (page) {
+    yield;
+    return ["pad", "ghost"].map((name) => page.named(name).aimedAt);
+  });
+  assert.deepEqual(seen, [true, false]);
+});
+
 test("three.js: sprites, skins and batches are where they are drawn, and an undrawn layer is not seen", async (t) => {
   const { url } = await serve(t, await three());
   const seen = await browser.play(url, function* (page) {

@@ -35,6 +35,7 @@ const book = box("book", [0, 0.5, 0], shelf);
 book.actionManager = new ActionManager();
 book.actionManager.registerAction(new DoNothingAction(ActionManager.OnPickTrigger));
 box("ghost", [0, 1, -2]).isVisible = false;
+if (location.search === "?collider") Object.assign(box("pad", [0, 1, -1]), { visibility: 0, isNearPickable: true });
 box("bricks", [0, 2, -3]).thinInstanceAdd([0, 1, 2].map((x) => Matrix.Translation(x, 0, 0)));
 
 scene.activeCamera = start;

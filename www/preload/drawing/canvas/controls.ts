@@ -1,4 +1,5 @@
-// Finds what looks like a control on a canvas: words on a plate, a knob on a track, a row of a list, a board's square.
+// Finds what looks like a control on a canvas: words on a plate, a knob on a track, a row of a list, a board's square,
+// an icon.
 import { mix } from "../../scene/hash.ts";
 import { type Box, contains, heartOf, overlaps } from "./box.ts";
 import type { Drawn, Mark, Run } from "./sheet.ts";
@@ -11,6 +12,8 @@ const MOST_RUNS = 3;
 const TRACK_RATIO = 5;
 /** A square is at least this share of the canvas's shorter side, and has this many of its size. */
 const SQUARE = { share: 0.05, count: 3 };
+/** An icon's sides are between these shares of the canvas's shorter side. More icons than this are a drawing. */
+const ICON = { shares: [0.04, 0.25], count: 6 };
 
 export interface Control {
   /** A `row` is words with no plate, which may well be only words. */
@@ -65,6 +68,9 @@ export function controlsOn(drawn: Drawn): Control[] {
   if (rows.length >= MOST_RUNS) {
     controls.push(...rows.map(({ text, box }): Control => ({ kind: "row", box, anchor: box, text, paint: 0 })));
   }
+  // Beside words or controls, a shape on its own may be an arrow or a cross. With none, it is a picture.
+  const icons = controls.length > 1 ? iconsAmong(bare, controls, Math.min(drawn.width, drawn.height)) : [];
+  controls.push(...icons.map((box) => plated(box, [])));
   return controls.length > 1 ? controls.slice(0, MOST_CONTROLS) : [];
 }
 
@@ -94,4 +100,15 @@ function squaresAmong(plates: Mark[], side: number): Mark[] {
       Math.min(widthOf(plate.box), heightOf(plate.box)) >= side * SQUARE.share &&
       plates.filter((other) => sizeOf(other) === sizeOf(plate)).length >= SQUARE.count,
   );
+}
+
+/** `plates` come smallest first. The strokes of one icon overlap, and the largest stands for them all. */
+function iconsAmong(plates: Mark[], controls: Control[], side: number): Box[] {
+  const fits = (length: number) => length >= side * ICON.shares[0] && length <= side * ICON.shares[1];
+  const icons: Box[] = [];
+  for (const { box } of [...plates].reverse()) {
+    const isTaken = [...controls.map(({ anchor }) => anchor), ...icons].some((taken) => overlaps(taken, heartOf(box)));
+    if (!isTaken && fits(widthOf(box)) && fits(heightOf(box))) icons.push(box);
+  }
+  return icons.length <= ICON.count ? icons : [];
 }
