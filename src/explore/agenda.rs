@@ -31,7 +31,7 @@ const FLEETING_FRAMES: u32 = 240;
 type Stage = fn(&mut Agenda, &Player, &Items, &[Candidate]) -> Vec<Step>;
 
 /// The likeliest targets of every place come before the walls of the first.
-const STAGES: [Stage; 21] = [
+const STAGES: [Stage; 22] = [
     Agenda::placings,
     Agenda::presses,
     Agenda::recurring,
@@ -39,6 +39,7 @@ const STAGES: [Stage; 21] = [
     |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Hinted),
     Agenda::go_to_hinted,
     Agenda::play_on,
+    Agenda::turn_pages,
     |agenda, player, items, candidates| agenda.first_probes(player, items, candidates, Rank::Furniture),
     Agenda::first_firings,
     Agenda::go_to_untried,
@@ -57,7 +58,7 @@ const STAGES: [Stage; 21] = [
 
 /// The player is moved after this many simulated seconds, since time may run out; under a limit of the user's, before
 /// this stage at the latest.
-const DETOUR: (f64, usize) = (240.0, 10);
+const DETOUR: (f64, usize) = (240.0, 11);
 
 /// Whether a scene file leaves flows for another episode to perform.
 pub fn has_due_flows(settings: &Settings, knowledge: &Knowledge) -> bool {

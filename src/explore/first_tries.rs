@@ -5,6 +5,7 @@ use super::candidates::{Candidate, Rank, shortlist};
 use super::pairs;
 use crate::evidence::fire::second_buttons;
 use crate::evidence::items::Items;
+use crate::evidence::judges::answer::MOST_STATES;
 use crate::journal::step::Step;
 use crate::motion::approaches::approaches;
 use crate::motion::player::Player;
@@ -16,6 +17,8 @@ use crate::scene::flow::{Approach, Hand, Input, Kind, Origin};
 const MOST_RECURRING: usize = 8;
 /// One that answers has its flow performed this many times more.
 const MOST_HITS: u32 = 4;
+/// A control that turns pages is pressed this many times more, at most.
+const MOST_PAGES: u32 = 12;
 
 impl Agenda {
     /// An AR app mostly has nothing to show until something has been placed. That may take a choice from a menu first.
@@ -70,6 +73,20 @@ impl Agenda {
         let hits = flows.filter(|known| known.origin != Origin::Described && known.works());
         let hits = hits.map(|known| Step::Perform { flow: known.flow.id.clone(), thorough: false });
         hits.filter(|hit| player.knowledge().tried.get(hit).is_none_or(|tried| tried.times < MOST_HITS)).collect()
+    }
+
+    /// "Next" may bring a control on any of its pages, so it is pressed on a page at a time, each after those have been tried.
+    pub(super) fn turn_pages(&mut self, player: &Player, _: &Items, _: &[Candidate]) -> Vec<Step> {
+        let knowledge = player.knowledge();
+        let pagers = knowledge.flows.iter().filter(|known| known.origin != Origin::Described && known.works());
+        let pagers = pagers.map(|known| &known.flow).filter(|flow| {
+            flow.states().count() >= MOST_STATES
+                && knowledge.is_passage(flow)
+                && !knowledge.is_barred(&flow.id)
+                && flow.object.as_ref().is_some_and(|id| player.is_offered(id))
+        });
+        let mut turns = pagers.map(|flow| Step::Perform { flow: flow.id.clone(), thorough: false });
+        Vec::from_iter(turns.find(|turn| knowledge.tried.get(turn).is_none_or(|tried| tried.times < MOST_PAGES)))
     }
 
     /// What the app aims at is mostly clicked, so each gets that before any gets every approach. A scene in which

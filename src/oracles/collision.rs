@@ -22,7 +22,10 @@ pub fn unresponsive(player: &Player, flow: &Flow, tries: usize) -> Symptom {
     };
     let mut proof = player.attempt.contacts.clone();
     proof.dedup_by(|a, b| a.approach == b.approach && a.met == b.met && a.point == b.point);
-    let message = format!("{failure}: {tries} approaches were tried.");
+    let message = match tries {
+        1 => format!("{failure}: 1 approach was tried."),
+        _ => format!("{failure}: {tries} approaches were tried."),
+    };
     Symptom {
         likely_cause: likely_cause(player, flow, &proof),
         proof,

@@ -128,3 +128,30 @@ fn described_flows_that_use_each_other_up_get_a_scene_each() {
     assert_eq!(Vec::from_iter(run.flows().into_keys()), ["select:a", "select:b", "select:c", "select:open"]);
     assert!(run.errors().is_empty() && run.report.shortfall().is_none());
 }
+
+/// A lesson of twelve pages, each with a picture. Only the ninth has a switch.
+fn lesson(stage: &mut Stage) -> Script {
+    let (next, number) = (stage.add(control("next", 0)), stage.add(Node { pickable: false, ..control("number", 11) }));
+    let pictures =
+        (0..12).map(|page| Node { hidden: page > 0, pickable: false, ..control(&format!("picture{page}"), 1) });
+    let pictures: Vec<_> = pictures.map(|picture| stage.add(picture)).collect();
+    let (switch, mut page) = (stage.add(Node { removed: true, ..control("switch", 2) }), 0);
+    Box::new(move |stage| match stage.pressed() {
+        Some(target) if target == next && page < 11 => {
+            stage.edit(pictures[page]).hidden = true;
+            page += 1;
+            stage.edit(number).text = Some(page.to_string());
+            (stage.edit(pictures[page]).hidden, stage.edit(switch).removed) = (false, page != 8);
+        }
+        Some(target) if target == switch => stage.edit(switch).colour ^= 0xff,
+        _ => {}
+    })
+}
+
+#[test]
+fn a_control_on_a_late_page_is_reached_and_raises_no_alarm_later() {
+    let app = App { script: Some(lesson), hints: true, ..App::default() };
+    let first = explore(&app);
+    assert_eq!(Vec::from_iter(first.flows().into_keys()), ["select:next", "select:switch"]);
+    assert!(first.errors().is_empty() && first.check(&app).errors().is_empty());
+}

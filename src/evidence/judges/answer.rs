@@ -13,7 +13,7 @@ use crate::scene::naming::{family, hash};
 /// By then, what is not beyond chance never will be. It is odd, so that a switch is left on.
 const MOST_TRIALS: usize = 9;
 /// A control that does something new at each press is followed through this many.
-const MOST_STATES: usize = 5;
+pub const MOST_STATES: usize = 5;
 /// An effect that comes within this many seconds of when it used to is on time.
 const ON_TIME_SECONDS: f64 = 0.3;
 
