@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use ghosthand::journal::job::Job;
 use ghosthand::journal::settings::Settings;
 use ghosthand::scene::flow::Button;
+use ghosthand::scene::frame::PageEvent;
 use glam::Vec3;
 
 use super::app::{App, facing, spot};
@@ -154,4 +156,23 @@ fn a_control_on_a_late_page_is_reached_and_raises_no_alarm_later() {
     let first = explore(&app);
     assert_eq!(Vec::from_iter(first.flows().into_keys()), ["select:next", "select:switch"]);
     assert!(first.errors().is_empty() && first.check(&app).errors().is_empty());
+}
+
+/// A button that ends the session after a farewell.
+fn farewell(stage: &mut Stage) -> Script {
+    let (exit, mut due) = (stage.add(control("exit", 0)), None);
+    Box::new(move |stage| {
+        if stage.pressed() == Some(exit) {
+            due.get_or_insert(stage.frame + 100);
+        }
+        stage.events.extend((due == Some(stage.frame)).then_some(PageEvent::SessionEnded));
+    })
+}
+
+#[test]
+fn a_slow_exit_is_found_once_and_kept() {
+    let run = explore(&App { script: Some(farewell), hints: true, ..App::default() });
+    let explorations = run.journal.episodes.iter().filter(|episode| matches!(episode.job, Job::Explore { .. }));
+    assert_eq!(explorations.filter(|episode| episode.activated("select:exit")).count(), 1);
+    assert!(run.description().flows[0].leaves_vr());
 }

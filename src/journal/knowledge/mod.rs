@@ -83,9 +83,11 @@ impl KnownFlow {
         self.activated_at.is_some() && (self.sure || self.is_prompt()) && !self.is_refuted()
     }
 
+    /// A fade comes before a jump or the end of a session, and a timer seldom brings those.
     pub fn is_prompt(&self) -> bool {
         self.delays.is_empty()
             || self.flow.kind == Kind::Teleport
+            || self.flow.leaves_vr()
             || self.flow.effects.iter().any(|effect| effect.after.is_none())
     }
 
