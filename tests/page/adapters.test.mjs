@@ -390,6 +390,8 @@ test("an icon beside a canvas's controls is one too, but not a shape on a pictur
   const seen = await browser.play(url, function* (page) {
     const pen = app.pen();
     const counts = [];
+    yield;
+    new app.THREE.Raycaster().intersectObject(app.scene.getObjectByName("cube"));
     for (const [words, icons] of [
       [["Play", "Quit"], 1],
       [[], 2],
@@ -400,8 +402,7 @@ test("an icon beside a canvas's controls is one too, but not a shape on a pictur
         pen.fillRect(10 + 100 * index, 10, 80, 30);
         pen.fillText(word, 20 + 100 * index, 30);
       }
-      for (let index = 0; index < icons; index++)
-        pen.fill(new Path2D(`M${10 + 40 * index} 100 v${15 + index} l20 -10 z`));
+      for (let index = 0; index < icons; index++) pen.fillRect(10 + 40 * index, 100, 20, 15 + index);
       app.redraw();
       yield;
       counts.push(page.childrenOf(page.named("cube")).length);
